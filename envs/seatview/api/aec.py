@@ -1,0 +1,78 @@
+"""The PettingZoo AEC environment. Its checks are built in, so it needs no wrappers."""
+
+from typing import Any
+
+import pettingzoo
+
+from seatview.api.shell import Shell
+from seatview.core.actions import Referee, as_action
+from seatview.core.drivers import NOBODY
+from seatview.core.game import GameLike, load_game
+from seatview.core.table import WAIT
+from seatview.core.tables import Observation
+
+
+class AECEnv(Shell, pettingzoo.AECEnv):
+    """One agent acts at a time. `observe` works for every agent at any moment."""
+
+    def __init__(
+        self,
+        game: GameLike,
+        *,
+        render_mode: str | None = None,
+        reveal: bool = False,
+        on_illegal: str = "raise",
+        **options: Any,
+    ) -> None:
+        super().__init__(load_game(game, **options), render_mode, reveal, Referee(on_illegal))
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Start an episode. `options` may fix the position, with `hands`, `stock` and `first`."""
+        self._begin(seed, options)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._paid = False
+        self._pass_the_turn(self._world.tables.states["to_move"].item())
+
+    def last(self, observe: bool = True) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
+        """The selected agent's observation, its rewards since it last acted, whether it is done, its info."""
+        self._check_running()
+        agent = self.agent_selection
+        observation = self.observe(agent) if observe else None
+        return observation, self._cumulative_rewards[agent], self.terminations[agent], self.truncations[agent], self.infos[agent]
+
+    def agent_iter(self, max_iter: int = 2**63) -> Any:
+        """The agent to act, until the episode is over and each has been stepped with None."""
+        _ = self._world
+        return super().agent_iter(max_iter)
+
+    def step(self, action: Any) -> None:
+        """Play the selected agent's action. Once the episode is over, that is None or `wait`."""
+        world, agent = self._check_running(), self.agent_selection
+        if self.terminations[agent]:
+            if action is not None and as_action(action) != WAIT:
+                raise self.game.illegal(self._seats[agent], as_action(action), [WAIT])
+            self._was_dead_step(None)
+            return
+        seat, paid = world.submit(action, self._referee)
+        self._cumulative_rewards[agent] = 0.0
+        if paid or self._paid:  # otherwise the rewards were zero and stay so
+            self.rewards = dict(zip(self.agents, world.rewards.tolist(), strict=True))
+            self._accumulate_rewards()
+            self._paid = paid
+        self._pass_the_turn(seat)
+
+    def _pass_the_turn(self, seat: int) -> None:
+        if seat == NOBODY:
+            seat = 0
+            self.terminations = dict.fromkeys(self.agents, True)
+            self.infos = self._final_infos()
+        self.agent_selection: str = self.possible_agents[seat]
+        if self.render_mode == "human":
+            self.render()
+
+    def _viewer(self) -> int:
+        return self._seats[self.agent_selection] if self.agents else 0

@@ -1,0 +1,133 @@
+"""The self-play batch: many games in one compiled loop, each showing whichever seat is to move."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from seatview.core.actions import Referee, as_actions
+from seatview.core.drivers import pick_random
+from seatview.core.game import GameLike, load_game
+from seatview.core.options import check_whole
+from seatview.core.record import Array
+from seatview.core.rng import Rng, check_seed, derive
+from seatview.core.table import WAIT
+from seatview.core.tables import Tables
+from seatview.errors import InvalidInput, OutOfOrder
+
+MAX_THREADS = 256
+
+
+class Step(NamedTuple):
+    """Where `done` is set, `rewards` end the old episode and the rest shows the start of the next."""
+
+    observation: Array
+    """float32 [n, observation_size], of the seat to move."""
+    action_mask: Array
+    """int8 [n, num_actions]"""
+    seat: Array
+    """int64 [n], the seat to move."""
+    rewards: Array
+    """float32 [n, num_seats], what this step paid each seat."""
+    done: Array
+    """bool [n]"""
+
+
+class Batch:
+    """Finished games restart by themselves. Results depend on the seed, never on `threads`."""
+
+    def __init__(
+        self,
+        game: GameLike,
+        num_envs: int = 1024,
+        *,
+        seed: int | None = None,
+        threads: int = 1,
+        on_illegal: str = "raise",
+        **options: Any,
+    ) -> None:
+        self.game = game = load_game(game, **options)
+        self._tables = Tables(game, num_envs)
+        self.num_envs = n = len(self._tables.rows)
+        self.threads = check_whole("threads", threads, 1, MAX_THREADS)
+        self._shares = [part for part in pairwise(n * i // threads for i in range(threads + 1)) if part[0] < part[1]]
+        self._referee = Referee(on_illegal)
+        self._rng = Rng.zeros(1)
+        self._seed(check_seed(seed))
+        self._begun = False
+        self._arrays: list[tuple[tuple[int, ...], type[np.generic]]] = [
+            ((n, game.observation_size), np.float32),
+            ((n, game.num_actions), np.int8),
+            ((n,), np.int64),
+            ((n, game.num_seats), np.float32),
+            ((n,), np.bool_),
+        ]
+
+    def reset(self, seed: int | None = None, *, out: Step | None = None) -> Step:
+        """Start a new episode in every game; with a seed, its first ones."""
+        step = self._destination(out)
+        if seed is not None:
+            self._seed(check_seed(seed))
+        self._tables.begin(self._tables.rows)
+        self._begun = True
+        return self._cycle(np.full(self.num_envs, WAIT), step)
+
+    def step(self, actions: Any, *, out: Step | None = None) -> Step:
+        """Play one action in each game. If one is refused, no game moves.
+
+        The result is in fresh arrays, or in those of `out`, which is faster.
+        """
+        self._check_begun()
+        step, chosen = self._destination(out), as_actions(actions, self.num_envs)
+        self._tables.judge(self._tables.rows, chosen, self._referee)
+        return self._cycle(chosen, step)
+
+    def random_actions(self) -> Array:
+        """A uniformly random legal action for each game."""
+        self._check_begun()
+        actions = np.empty(self.num_envs, np.int64)
+        pick_random(self._tables.moves, self._rng, actions)
+        return actions
+
+    def state(self) -> Array:
+        """Privileged, for critics: in each row, every seat's observation end to end, in seat order."""
+        self._check_begun()
+        return self._tables.privileged(self._tables.rows)
+
+    def _seed(self, seed: int) -> None:
+        self._tables.seed(seed)
+        self._rng["position"] = derive(seed, "random actions")
+
+    def _check_begun(self) -> None:
+        if not self._begun:
+            raise OutOfOrder("No game has begun. Call reset() first.")
+
+    def _destination(self, out: Step | None) -> Step:
+        if out is None:
+            return Step(*(np.empty(shape, dtype) for shape, dtype in self._arrays))
+        if not isinstance(out, Step):
+            raise InvalidInput("out must be a Step, such as an earlier call returned.")
+        for name, given, (shape, dtype) in zip(Step._fields, out, self._arrays, strict=True):
+            fits = isinstance(given, np.ndarray) and given.shape == shape and given.dtype == dtype
+            if not (fits and given.flags.carray):
+                raise InvalidInput(f"out.{name} must be a writable, contiguous {dtype.__name__} array of shape {shape}.")
+        return out
+
+    def _cycle(self, actions: Array, step: Step) -> Step:
+        cycle = self.game.drivers.cycle
+        arguments = self._tables.states, self._tables.moves, actions, self.game.layout.pieces, *step
+        own, *others = self._shares
+        jobs = [_helpers(os.getpid()).submit(cycle, *arguments, *share) for share in others]
+        cycle(*arguments, *own)
+        for job in jobs:
+            job.result()
+        return step
+
+
+@cache
+def _helpers(process: int) -> ThreadPoolExecutor:
+    """One pool for each process, since a forked child inherits a pool without its threads."""
+    return ThreadPoolExecutor(MAX_THREADS, thread_name_prefix="seatview")

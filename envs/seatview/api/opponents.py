@@ -1,0 +1,134 @@
+"""Games in which one seat belongs to the caller and policies play the rest."""
+
+import math
+from collections.abc import Mapping
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from seatview.core.actions import Referee
+from seatview.core.game import Game
+from seatview.core.naming import shown
+from seatview.core.options import check_whole
+from seatview.core.policy import Player, find_policy, policy_stream
+from seatview.core.record import Array
+from seatview.core.rng import check_seed, derive
+from seatview.core.table import WAIT
+from seatview.core.tables import Observation, Tables
+from seatview.errors import InvalidInput, OutOfOrder
+
+
+def read_pool(opponent: Any) -> tuple[list[Any], Array]:
+    """The policies and chances of one policy, a list, a list of (policy, weight) or a dict of weights."""
+    if isinstance(opponent, Mapping):
+        opponent = list(opponent.items())
+    entries = opponent if isinstance(opponent, list | tuple) else [opponent]
+    pairs = [entry if isinstance(entry, list | tuple) and len(entry) == 2 else (entry, 1) for entry in entries]
+    for policy, weight in pairs:
+        if not isinstance(weight, Real) or not 0 <= float(weight) < math.inf:
+            raise InvalidInput(f"The weight of {shown(policy)} must be a number of 0 or more, not {shown(weight)}.")
+    weights = np.array([weight for _, weight in pairs], float)
+    if not weights.any():
+        raise InvalidInput("An opponent pool needs at least one policy with a weight above 0.")
+    return [policy for policy, _ in pairs], weights / weights.sum()
+
+
+class SeatedGames:
+    """Between calls, each game is over or waits for the caller's seat."""
+
+    def __init__(
+        self, game: Game, count: int, opponent: Any, partner: Any, seat: int | None, referee: Referee
+    ) -> None:
+        self.game = game
+        self.tables = Tables(game, count)
+        self.seats = np.zeros(count, np.int64)
+        self._fixed_seat = None if seat is None else check_whole("seat", seat, 0, game.num_seats - 1)
+        self._referee = referee
+        if partner is not None and game.num_sides == game.num_seats:
+            raise InvalidInput(f"{game} has no teams, so there is no partner to choose.")
+        policies, self._chances = read_pool(opponent)
+        self._has_partner = partner is not None
+        self._players = [Player(find_policy(p, game), game) for p in policies + [partner] * self._has_partner]
+        self._opponents = np.zeros(count, np.int64)
+        self._owed = np.zeros(count)
+        self._begun = False
+
+    def reset(self, seed: int | None, options: Any) -> None:
+        """Start an episode in every game. If the seed or the position is refused, the games stand."""
+        seed = None if seed is None and self._begun else check_seed(seed)
+        self.tables.reset(seed, options)
+        if seed is not None:
+            self._seating = np.random.default_rng(derive(seed, "seating"))
+            self._streams = [policy_stream(seed, seat) for seat in range(self.game.num_seats)]
+        self._begun = True
+        self._take_seats(self.tables.rows)
+
+    def restart(self, rows: Array) -> None:
+        """Start the next episode in these games."""
+        self.tables.begin(rows)
+        self._take_seats(rows)
+
+    def step(self, rows: Array, actions: Array) -> None:
+        """Play the caller's actions in these games, then the others' replies."""
+        self.check_begun()
+        over = self.done[rows]
+        if over.any():  # it ended before the caller's first turn, and its result stands whatever is played
+            for row, action in zip(rows[over], actions[over], strict=True):
+                if action != WAIT and self._referee.raises:
+                    raise self.game.illegal(self.seats[row], action, [WAIT])
+            rows, actions = rows[~over], actions[~over]
+        self.tables.judge(rows, actions, self._referee)
+        self._play(rows, actions)
+        self._let_others_move(rows)
+
+    def collect(self, rows: Array) -> Array:
+        """The caller's rewards in these games since they were last collected."""
+        rewards, self._owed[rows] = self._owed[rows], 0.0
+        return rewards
+
+    def observe(self) -> Observation:
+        self.check_begun()
+        return self.tables.observe(self.tables.rows, self.seats)
+
+    @property
+    def done(self) -> Array:
+        return self.tables.states["done"].copy()
+
+    @property
+    def forfeited(self) -> Array:
+        return self.tables.states["forfeit"] != 0
+
+    def check_begun(self) -> None:
+        if not self._begun:
+            raise OutOfOrder("No game has begun. Call reset() first.")
+
+    def _take_seats(self, rows: Array) -> None:
+        seats = self.game.num_seats
+        drawn = self._seating.integers(seats, size=len(rows))
+        self.seats[rows] = drawn if self._fixed_seat is None else self._fixed_seat
+        self._opponents[rows] = self._seating.choice(len(self._chances), len(rows), p=self._chances)
+        self._owed[rows] = 0.0
+        for player in self._players:
+            player.forget(rows)
+        self._let_others_move(rows)
+
+    def _play(self, rows: Array, actions: Array) -> None:
+        self.tables.play(rows, actions)
+        self._owed[rows] += self.tables.states["rewards"][rows, self.seats[rows]]
+
+    def _let_others_move(self, rows: Array) -> None:
+        seats = self.game.num_seats
+        while True:
+            movers = self.tables.to_move(rows)
+            others = (movers != self.seats[rows]) & ~self.tables.states["done"][rows]
+            rows, movers = rows[others], movers[others]
+            if not len(rows):
+                return
+            players = self._opponents[rows]
+            if self._has_partner:
+                players[(movers - self.seats[rows]) % self.game.num_sides == 0] = len(self._players) - 1
+            calls = players * seats + movers
+            for call in sorted(set(calls.tolist())):
+                (player, seat), group = divmod(call, seats), rows[calls == call]
+                self._play(group, self._players[player].choose(self.tables, group, seat, self._streams[seat]))

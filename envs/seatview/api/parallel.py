@@ -1,0 +1,89 @@
+"""The PettingZoo Parallel environment: every seat with a decision moves in one step, and the rest wait."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pettingzoo
+
+from seatview.api.shell import Shell
+from seatview.core.actions import Referee, as_action
+from seatview.core.bits import bit
+from seatview.core.game import GameLike, load_game
+from seatview.core.naming import shown
+from seatview.core.table import WAIT
+from seatview.core.tables import Observation
+from seatview.errors import InvalidInput
+
+Infos = dict[str, dict[str, Any]]
+
+
+class ParallelEnv(Shell, pettingzoo.ParallelEnv):
+    """An illegal action forfeits by default, because PettingZoo's own checks step without the mask."""
+
+    def __init__(
+        self,
+        game: GameLike,
+        *,
+        render_mode: str | None = None,
+        reveal: bool = False,
+        on_illegal: str = "forfeit",
+        **options: Any,
+    ) -> None:
+        super().__init__(load_game(game, **options), render_mode, reveal, Referee(on_illegal, warn=True))
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[dict[str, Observation], Infos]:
+        """Start an episode. `options` may fix the position, with `hands`, `stock` and `first`."""
+        self._begin(seed, options)
+        return self._show(), {agent: {} for agent in self.agents}
+
+    def step(
+        self, actions: Mapping[str, Any]
+    ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        """Play the actions of the seats that have a decision. A waiting seat's is ignored, given or not."""
+        world, agents = self._check_running(), self.possible_agents
+        chosen, offenders = self._judge(actions)
+        rewards = np.zeros(len(agents))
+        if offenders:
+            world.tables.play(world.tables.rows, np.array([-offenders]))
+            rewards += world.rewards
+        while (seat := world.to_move) in chosen:
+            world.step(chosen.pop(seat))
+            rewards += world.rewards
+        if world.done:
+            self.agents = []
+        return (
+            self._show(),
+            dict(zip(agents, rewards.tolist(), strict=True)),
+            dict.fromkeys(agents, world.done),
+            dict.fromkeys(agents, False),
+            self._final_infos(),
+        )
+
+    def _judge(self, actions: Mapping[str, Any]) -> tuple[dict[int | None, int], int]:
+        """Each deciding seat's action, and the set of sides that forfeit. Nothing is played yet."""
+        if not isinstance(actions, Mapping):
+            raise InvalidInput(f"step takes a dict from agent to action, not {shown(actions)}.")
+        given = {self._seat(agent): action for agent, action in actions.items()}
+        missing = [self.possible_agents[seat] for seat in self._legal if seat not in given]
+        if missing:
+            raise InvalidInput(f"No action was given for {missing[0]}, who has a decision to make.")
+        chosen: dict[int | None, int] = {seat: as_action(given[seat]) for seat in self._legal}
+        offenders = 0
+        for seat, legal in self._legal.items():
+            if chosen[seat] not in legal:
+                self._referee.object_to(self.game.illegal(seat, chosen[seat], legal))
+                offenders |= bit(seat % self.game.num_sides)
+        return chosen, offenders
+
+    def _show(self) -> dict[str, Observation]:
+        seen = {agent: self.observe(agent) for agent in self.possible_agents}
+        masks = (obs["action_mask"] for obs in seen.values())
+        self._legal: dict[int, list[int]] = {
+            seat: np.flatnonzero(mask).tolist() for seat, mask in enumerate(masks) if not mask[WAIT]
+        }
+        if self.render_mode == "human":
+            self.render()
+        return seen

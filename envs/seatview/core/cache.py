@@ -1,0 +1,137 @@
+"""The compile cache: one file per driver, named after everything that its machine code depends on.
+
+Numba's own cache watches only the file that defines a function, so it misses an edit to a rule that a
+driver calls. Here the name of a file is a hash of the driver's code, of every kernel and constant that it
+reaches, and of the compiler, the processor and the bounds-check setting. Files are written whole and
+carry a checksum, so processes can share the folder, and a damaged or unwritable one only costs time.
+"""
+
+import hashlib
+import inspect
+import os
+import pickle
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import llvmlite
+import numba
+import numpy as np
+from numba.core import config, serialize
+from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
+from platformdirs import user_cache_path
+
+_CHECKSUM_SIZE = hashlib.sha256().digest_size
+_LIBRARIES = ("builtins", "math", "numba", "numpy")
+
+
+def cache_folder() -> Path:
+    """Where compiled code is kept: `SEATVIEW_CACHE` if it is set, else the user's cache folder."""
+    return Path(os.environ.get("SEATVIEW_CACHE") or user_cache_path("seatview"))
+
+
+def fingerprint(function: Any, signature: tuple[Any, ...]) -> str:
+    """A hash that changes whenever this function, given these argument types, would compile differently."""
+    return _digest(_function_digest(function), repr(tuple(signature)), _compiler_digest())
+
+
+class DiskCache:
+    """The two methods that a Numba dispatcher calls on its cache."""
+
+    cache_path = None
+
+    def __init__(self, function: Any) -> None:
+        self.function = function
+
+    def load_overload(self, signature: tuple[Any, ...], context: Any) -> Any:
+        try:
+            stored = self._path(signature, context).read_bytes()
+        except OSError:
+            return None
+        checksum, payload = stored[:_CHECKSUM_SIZE], stored[_CHECKSUM_SIZE:]
+        if hashlib.sha256(payload).digest() != checksum:
+            return None
+        allocates, reduced = pickle.loads(payload)
+        if allocates:
+            rtsys.initialize(context)
+        return CompileResult._rebuild(context, *reduced)
+
+    def save_overload(self, signature: tuple[Any, ...], result: Any) -> None:
+        if result.library.has_dynamic_globals:  # it holds addresses that are valid in this process only
+            return
+        payload = serialize.dumps((result.target_context.enable_nrt, result._reduce()))
+        path = self._path(signature, result.target_context)
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+                draft = Path(folder, path.name)
+                draft.write_bytes(hashlib.sha256(payload).digest() + payload)
+                draft.replace(path)
+
+    def _path(self, signature: tuple[Any, ...], context: Any) -> Path:
+        key = _digest(fingerprint(self.function, signature), repr(context.codegen().magic_tuple()))
+        return cache_folder() / f"{self.function.__name__}-{key}.bin"
+
+
+def _digest(*parts: str | bytes) -> str:
+    return hashlib.blake2b(repr(parts).encode(), digest_size=12).hexdigest()
+
+
+def _compiler_digest() -> str:
+    versions = sys.version, np.__version__, numba.__version__, llvmlite.__version__
+    settings = repr((config.BOUNDSCHECK, int(config.OPT), config.DEBUGINFO_DEFAULT))
+    return _digest(*versions, settings, _module_digest(__name__), _module_digest("seatview.core.jit"))
+
+
+@cache
+def _function_digest(function: FunctionType) -> str:
+    """The function's code, and every value that the code can name."""
+    codes = list(_nested(function.__code__))
+    names = sorted({name for code in codes for name in code.co_names})
+    values = [function.__globals__[name] for name in names if name in function.__globals__]
+    values += [cell.cell_contents for cell in function.__closure__ or ()]
+    values += [vars(module).get(name) for module in filter(_is_own_module, values) for name in names]
+    values += [function.__defaults__]
+    values += [constant for code in codes for constant in code.co_consts if not inspect.iscode(constant)]
+    bodies = [_digest(code.co_code, *code.co_names, *code.co_freevars) for code in codes]
+    return _digest(*bodies, *map(_value_digest, values))
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if inspect.iscode(constant):
+            yield from _nested(constant)
+
+
+def _is_own_module(value: Any) -> bool:
+    return isinstance(value, ModuleType) and value.__name__.partition(".")[0] not in _LIBRARIES
+
+
+def _value_digest(value: Any) -> str:
+    if hasattr(value, "py_func"):
+        return _digest(_function_digest(value.py_func), repr(value.targetoptions))
+    if isinstance(value, np.ndarray):
+        return _digest(value.tobytes(), repr((value.dtype, value.shape)))
+    if isinstance(value, tuple):
+        return _digest(*map(_value_digest, value))
+    if isinstance(value, ModuleType):
+        return value.__name__
+    if isinstance(value, type) and isinstance(getattr(value, "dtype", None), np.dtype):  # a record
+        return repr(vars(value)["dtype"])
+    if callable(value):  # a primitive, whose machine code is written out somewhere in its module
+        return _digest(value.__name__, _module_digest(value.__module__))
+    return repr(value)
+
+
+@cache
+def _module_digest(name: str) -> str:
+    if name.partition(".")[0] in _LIBRARIES:
+        return name
+    return _digest(Path(inspect.getfile(sys.modules[name])).read_bytes())

@@ -1,0 +1,149 @@
+"""Views to observations and back, by a table that is built from the view's declaration."""
+
+from typing import Any
+
+import numpy as np
+
+from seatview.core.bits import bit
+from seatview.core.jit import kernel
+from seatview.core.lanes import LANES, write_bits, write_scaled
+from seatview.core.memory import words
+from seatview.core.record import Array, Record, Small, Truth
+from seatview.core.schema import NONE, Choice, Coding, Field, fields_of, under
+
+BITS, ONE_HOT, SCALED = map(int, Coding)
+
+FINE = -1  # what `decode` returns when it finds no fault
+_TOLERANCE = 0.01  # of one step of a value: room for rounding to float32, none for noise
+
+
+class Piece(Record):
+    """Up to 16 floats of the observation, and the 16-bit words of the view that they show."""
+
+    coding: Small
+    source: Small
+    start: Small
+    length: Small
+    least: Small  # for one-hot, the first label that this piece shows
+    span: Small
+    required: Truth  # the last piece of a choice that cannot be NONE
+    roomy: Truth  # 16 floats and 16 words can be touched from here without leaving either array
+
+
+class Layout:
+    """Where each field of a view lies in the observation, under one set of rules."""
+
+    def __init__(self, view: type[Record], rules: Any) -> None:
+        self.fields = {name: field for name, field in fields_of(view).items() if under(rules, field.when)}
+        self.slices: dict[str, slice] = {}
+        self.size = 0
+        self._rows: list[tuple[int, ...]] = []
+        offsets = view.dtype.fields or {}
+        for name, field in self.fields.items():
+            start = self.size
+            self._add_field(field, offsets[name][1] // 2, rules)
+            self.slices[name] = slice(start, self.size)
+        self.pieces = np.array(self._rows, Piece.dtype)
+        self.pieces["roomy"] = self.pieces["start"] + LANES <= self.size
+        self.pieces["roomy"] &= (self.pieces["coding"] != SCALED) | (
+            self.pieces["source"] + LANES <= view.dtype.itemsize // 2
+        )
+
+    def field_at(self, index: int) -> str:
+        """The name of the field that holds this float of the observation."""
+        return next(name for name, where in self.slices.items() if index < where.stop)
+
+    def _add_field(self, field: Field, first_word: int, rules: Any) -> None:
+        step = np.dtype(field.dtype).itemsize // 2
+        used = tuple(slice(len(under(rules, axis.labels))) for axis in field.axes)
+        sources = first_word + step * np.arange(np.prod(field.shape, dtype=int)).reshape(field.shape)[used]
+        least, most = field.limits(rules)
+        if field.coding == Coding.SCALED:
+            flat = np.ravel(sources)
+            for run in np.split(flat, np.flatnonzero(np.diff(flat) != 1) + 1):
+                for skip in range(0, len(run), LANES):
+                    self._add_piece(SCALED, run[skip], len(run) - skip, least, most - least)
+            return
+        for source in np.ravel(sources):
+            for skip in range(0, most + 1, LANES):
+                left = most + 1 - skip
+                if isinstance(field, Choice):
+                    self._add_piece(ONE_HOT, source, left, skip, required=left <= LANES and not field.optional)
+                else:
+                    self._add_piece(BITS, source + skip // LANES, left)
+
+    def _add_piece(
+        self, coding: int, source: int, left: int, least: int = 0, span: int = 1, required: bool = False
+    ) -> None:
+        length = min(left, LANES)
+        self._rows.append((coding, source, self.size, length, least, max(span, 1), required, False))
+        self.size += length
+
+
+@kernel
+def encode(view: Record, pieces: Array, observation: Array) -> None:
+    """Write the view's observation. A piece may spill over its end, where the next piece then writes."""
+    stored = words(view)
+    for index in range(len(pieces)):
+        piece: Piece = pieces[index]
+        if piece.coding == SCALED:
+            if piece.roomy:
+                write_scaled(observation, piece.start, stored, piece.source, piece.least, piece.span)
+            else:
+                for lane in range(piece.length):
+                    above = np.float32(stored[piece.source + lane] - piece.least)
+                    observation[piece.start + lane] = above / np.float32(piece.span)
+            continue
+        shown = np.int64(stored[piece.source])
+        if piece.coding == ONE_HOT:
+            lane = shown - piece.least
+            shown = bit(lane) if 0 <= lane < LANES else 0
+        if piece.roomy:
+            write_bits(observation, piece.start, shown)
+        else:
+            for lane in range(piece.length):
+                observation[piece.start + lane] = (shown >> lane) & 1
+
+
+@kernel
+def decode(observation: Array, pieces: Array, view: Record) -> int:
+    """Fill a blank view. Return FINE, or the index of a float that `encode` could not have written."""
+    stored = words(view)
+    for index in range(len(pieces)):
+        piece: Piece = pieces[index]
+        if piece.coding == ONE_HOT and piece.least == 0:
+            stored[piece.source] = NONE
+        for lane in range(piece.length):
+            exact = observation[piece.start + lane] * piece.span
+            if not -_TOLERANCE <= exact <= piece.span + _TOLERANCE:  # also true of NaN
+                return piece.start + lane
+            value = int(exact + 0.5)
+            if abs(exact - value) > _TOLERANCE:
+                return piece.start + lane
+            if piece.coding == SCALED:
+                stored[piece.source + lane] = value + piece.least
+            elif piece.coding == BITS:
+                stored[piece.source] |= value << lane
+            elif value:
+                if stored[piece.source] != NONE:
+                    return piece.start + lane
+                stored[piece.source] = piece.least + lane
+        if piece.required and stored[piece.source] == NONE:
+            return piece.start
+    return FINE
+
+
+@kernel
+def ranked(ranks: Array, items: Array) -> int:
+    """List the items of an Order field, first to last, and return how many; -1 if it is no order."""
+    length = 0
+    for item in range(len(ranks)):
+        if ranks[item] > 0:
+            items[length] = NONE
+            length += 1
+    for item in range(len(ranks)):
+        if ranks[item] > 0:
+            if ranks[item] > length or items[ranks[item] - 1] != NONE:
+                return -1
+            items[ranks[item] - 1] = item
+    return length

@@ -1,0 +1,174 @@
+"""The compiled loops that Python calls. They trust their arguments: `tables` and `game` check them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from seatview.core.codec import FINE, decode, encode
+from seatview.core.contract import GameSpec
+from seatview.core.engine import kernels
+from seatview.core.jit import driver, kernel
+from seatview.core.memory import clear, copy, local
+from seatview.core.record import Array
+from seatview.core.rng import Rng, below
+from seatview.core.table import MAX_DEALS, WAIT, BaseState, BaseView, Moves, is_offered
+
+NOBODY, REFUSED = -1, -2  # in place of a seat to move: the episode is over, the action is not legal
+IMPLAUSIBLE = -2  # a fault of `read`: every field is in range, but together they make no position
+
+
+@dataclass(frozen=True)
+class Drivers:
+    """`moves[row]` always lists the legal actions of the seat to move in `states[row]`."""
+
+    begin: Callable[..., None]
+    play: Callable[..., None]
+    play_one: Callable[..., tuple[int, bool]]
+    observe: Callable[..., None]
+    observe_one: Callable[..., None]
+    cycle: Callable[..., None]
+    read: Callable[..., tuple[int, int]]
+    sample: Callable[..., bool]
+
+
+@kernel
+def write_mask(moves: Moves, mask: Array) -> None:
+    for action in range(len(mask)):
+        mask[action] = 0
+    mask[WAIT] = moves.count == 0
+    for index in range(moves.count):
+        mask[moves.actions[index]] = 1
+
+
+@driver
+def count_illegal(moves: Array, rows: Array, actions: Array, illegal: Array) -> int:
+    total = 0
+    for index in range(len(rows)):
+        illegal[index] = not is_offered(moves[rows[index]], actions[index])
+        total += illegal[index]
+    return total
+
+
+@driver
+def pick_random(moves: Array, rngs: Array, actions: Array) -> None:
+    for row in range(len(moves)):
+        actions[row] = moves[row].actions[below(rngs[0], moves[row].count)]
+
+
+@driver
+def encode_one(views: Array, pieces: Array, observation: Array) -> None:
+    encode(views[0], pieces, observation)
+
+
+@cache
+def drivers(spec: GameSpec) -> Drivers:
+    view_record, plausible, compiled = spec.View, spec.plausible, kernels(spec)
+    start, advance, look = compiled.begin, compiled.advance, compiled.look
+    list_moves, imagine = compiled.list_moves, compiled.imagine
+
+    @kernel
+    def turn_to_mover(state: BaseState, view: BaseView, moves: Moves) -> None:
+        look(state, state.to_move, view)
+        list_moves(view, moves)
+
+    @driver
+    def begin(states: Array, moves: Array, rows: Array) -> None:
+        view = local(view_record)
+        for index in range(len(rows)):
+            start(states[rows[index]])
+            turn_to_mover(states[rows[index]], view, moves[rows[index]])
+
+    @driver
+    def play(states: Array, moves: Array, rows: Array, actions: Array) -> None:
+        """Apply one action in each of these rows. WAIT only brings the list of moves up to date."""
+        view = local(view_record)
+        for index in range(len(rows)):
+            if actions[index] != WAIT:
+                advance(states[rows[index]], actions[index])
+            turn_to_mover(states[rows[index]], view, moves[rows[index]])
+
+    @driver
+    def play_one(states: Array, moves: Array, action: int) -> tuple[int, bool]:
+        """Judge and apply an action in row 0. Return the next mover, NOBODY or REFUSED; and if it paid."""
+        state = states[0]
+        if not is_offered(moves[0], action):
+            return REFUSED, False
+        deals = state.deals
+        advance(state, action)
+        turn_to_mover(state, local(view_record), moves[0])
+        return NOBODY if state.done else state.to_move, state.deals != deals
+
+    @kernel
+    def show(state: BaseState, seat: int, pieces: Array, view: BaseView, observation: Array, mask: Array) -> None:
+        moves = local(Moves)
+        look(state, seat, view)
+        encode(view, pieces, observation)
+        list_moves(view, moves)
+        write_mask(moves, mask)
+
+    @driver
+    def observe(states: Array, rows: Array, seats: Array, pieces: Array, observations: Array, masks: Array) -> None:
+        view = local(view_record)
+        for index in range(len(rows)):
+            show(states[rows[index]], seats[index], pieces, view, observations[index], masks[index])
+
+    @driver
+    def observe_one(states: Array, seat: int, pieces: Array, views: Array, observation: Array, mask: Array) -> None:
+        """Write what a seat sees in row 0, and leave its view in `views[0]`."""
+        show(states[0], seat, pieces, views[0], observation, mask)
+
+    @driver
+    def cycle(
+        states: Array,
+        moves: Array,
+        actions: Array,
+        pieces: Array,
+        observations: Array,
+        masks: Array,
+        seats: Array,
+        rewards: Array,
+        done: Array,
+        first: int,
+        stop: int,
+    ) -> None:
+        """One step of self-play in a range of rows: act, restart if finished, and show the next mover."""
+        view = local(view_record)
+        for row in range(first, stop):
+            state = states[row]
+            if actions[row] != WAIT:
+                advance(state, actions[row])
+            for seat in range(rewards.shape[1]):
+                rewards[row, seat] = state.rewards[seat]
+            done[row] = state.done
+            if state.done:
+                start(state)
+            turn_to_mover(state, view, moves[row])
+            encode(view, pieces, observations[row])
+            write_mask(moves[row], masks[row])
+            seats[row] = state.to_move
+
+    @driver
+    def read(observations: Array, pieces: Array, rules: Array, views: Array) -> tuple[int, int]:
+        """Decode each row. Return the first bad row and its fault, or FINE twice."""
+        for row in range(len(views)):
+            view = views[row]
+            clear(view)
+            copy(view.rules, rules[0])
+            fault = decode(observations[row], pieces, view)
+            if fault != FINE:
+                return row, fault
+            ended = view.winners != 0 if view.done else view.forfeit == 0 and view.deals < MAX_DEALS
+            if not (ended and plausible(view)):
+                return row, IMPLAUSIBLE
+        return FINE, FINE
+
+    @driver
+    def sample(views: Array, key: int, states: Array, moves: Array) -> bool:
+        rng = local(Rng)
+        rng.position = key
+        if not imagine(views[0], rng, states[0]):
+            return False
+        turn_to_mover(states[0], local(view_record), moves[0])
+        return True
+
+    return Drivers(begin, play, play_one, observe, observe_one, cycle, read, sample)

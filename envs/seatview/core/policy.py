@@ -1,0 +1,105 @@
+"""The policy interface, and how one policy is asked for its moves in many games at once."""
+
+import copy
+import pkgutil
+import threading
+from contextlib import nullcontext
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+
+from seatview.core.actions import as_action, as_actions
+from seatview.core.game import Game
+from seatview.core.record import Array
+from seatview.core.rng import derive
+from seatview.core.tables import Observation, Tables
+from seatview.errors import PolicyError
+
+_ONE_AT_A_TIME = threading.RLock()
+
+
+@runtime_checkable
+class Policy(Protocol):
+    """Anything with `act`. It may also have `act_batch`, `probabilities`, `reset`, `name` and `thread_safe`."""
+
+    def act(self, obs: Observation, rng: np.random.Generator) -> int: ...
+
+
+def find_policy(policy: Any, game: Game) -> Policy:
+    """A policy from a name, a checkpoint folder, `module:attribute` or an object."""
+    return pkgutil.resolve_name("seatview_baselines:load")(policy, game)
+
+
+def policy_name(policy: Policy) -> str:
+    name = getattr(policy, "name", None)
+    return name if isinstance(name, str) else type(policy).__name__
+
+
+def policy_stream(seed: int, *owner: str | int) -> np.random.Generator:
+    """A random stream for one seat's policy. It says nothing about the seed, and so about the deal."""
+    return np.random.default_rng(derive(seed, "policy", *owner))
+
+
+class PolicyFault(PolicyError):
+    """A PolicyError that knows which game it came from, if any one did."""
+
+    def __init__(self, message: str, row: int | None = None) -> None:
+        super().__init__(message)
+        self.row = row
+
+
+class Player:
+    """Asks a policy for legal moves. One that has `reset` remembers, so each game and seat gets a copy."""
+
+    def __init__(self, policy: Policy, game: Game) -> None:
+        self.policy = policy
+        self.game = game
+        self._remembers = callable(getattr(policy, "reset", None))
+        self._copies: dict[int, dict[int, Policy]] = {}
+
+    def forget(self, rows: Array) -> None:
+        """Drop the copies of games that have ended."""
+        for row in rows.tolist() if self._copies else ():
+            self._copies.pop(row, None)
+
+    def choose(self, tables: Tables, rows: Array, seat: int, rng: np.random.Generator) -> Array:
+        """One legal action for this seat in each of these games, from its observations alone."""
+        return self.choose_for(tables.observe(rows, np.full(len(rows), seat)), rows, seat, rng)
+
+    def choose_for(self, obs: Observation, rows: Array, seat: int, rng: np.random.Generator) -> Array:
+        """The same, given the observations."""
+        masks = obs["action_mask"].copy()  # the policy may write into what it is given
+        with nullcontext() if getattr(self.policy, "thread_safe", False) else _ONE_AT_A_TIME:
+            actions = self._ask(obs, rows, seat, rng)
+        inside = (actions >= 0) & (actions < masks.shape[1])
+        legal = inside & (masks[np.arange(len(masks)), actions * inside] != 0)
+        if not legal.all():
+            first = legal.argmin()
+            refusal = self.game.refusal(int(actions[first]), np.flatnonzero(masks[first]).tolist())
+            raise PolicyFault(f"The policy {policy_name(self.policy)} {refusal}", int(rows[first]))
+        return actions
+
+    def _ask(self, obs: Observation, rows: Array, seat: int, rng: np.random.Generator) -> Array:
+        row = None
+        try:
+            if hasattr(self.policy, "act_batch") and not self._remembers:
+                return as_actions(self.policy.act_batch(obs, rng), len(rows))
+            actions = np.empty(len(rows), np.int64)
+            for index, row in enumerate(rows.tolist()):
+                # Copies, since a slice would lead back to the other games through its `base`.
+                one = {key: batch[index].copy() for key, batch in obs.items()}
+                actions[index] = as_action(self._policy_at(row, seat).act(one, rng))
+        except Exception as error:
+            name = policy_name(self.policy)
+            raise PolicyFault(f"The policy {name} failed with {type(error).__name__}: {error}", row) from error
+        return actions
+
+    def _policy_at(self, row: int, seat: int) -> Policy:
+        if not self._remembers:
+            return self.policy
+        at_table = self._copies.setdefault(row, {})
+        if seat not in at_table:
+            fresh: Any = copy.deepcopy(self.policy)
+            fresh.reset()
+            at_table[seat] = fresh
+        return at_table[seat]

@@ -1,0 +1,109 @@
+"""Fixed positions, as `reset(options={"hands": ..., "stock": ..., "first": ...})` gives them."""
+
+import difflib
+import re
+import warnings
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from seatview.core.contract import Position
+from seatview.core.naming import plain, shown
+from seatview.core.options import check_whole, is_whole
+from seatview.core.record import Array
+from seatview.core.rng import derive
+from seatview.errors import InvalidInput
+
+KEYS = ("hands", "stock", "first")
+
+
+def pick_position(options: Any) -> Position:
+    """The keys of `options` that fix a position. Others are ignored, with a warning for a near miss."""
+    if options is None:
+        return {}
+    if not isinstance(options, Mapping):
+        raise InvalidInput(f"The options of reset are a dict, not {shown(options)}.")
+    for key in options:
+        if key not in KEYS and (close := difflib.get_close_matches(plain(str(key)), KEYS, 1, 0.75)):
+            warnings.warn(f"reset ignores the option {key!r}. Did you mean {close[0]!r}?", stacklevel=5)
+    return {key: options[key] for key in KEYS if options.get(key) is not None}
+
+
+class Labels:
+    """Reads labels as people type them, and gives their numbers."""
+
+    def __init__(self, kind: str, labels: Sequence[str], tidy: Callable[[str], str]) -> None:
+        self.kind, self.labels, self._tidy = kind, labels, tidy
+        self._numbers = {tidy(label): number for number, label in enumerate(labels)}
+
+    def number(self, label: Any) -> int:
+        text = shown(int(label)) if is_whole(label) else label
+        number = self._numbers.get(self._tidy(text)) if isinstance(text, str) else None
+        if number is None:
+            span = f"{self.labels[0]} to {self.labels[-1]}"
+            raise InvalidInput(f"{shown(label)} is not a {self.kind} of this game, which has {span}.")
+        return number
+
+    def numbers(self, labels: Any, where: str) -> list[int]:
+        """Read a list of labels, or one string of them with spaces or commas between."""
+        if labels is None:
+            return []
+        if isinstance(labels, str):
+            labels = re.findall(r"[^\s,;]+", re.sub(r"\s*([-|])\s*", r"\1", labels))
+        if not _is_list(labels):
+            raise InvalidInput(f"{where} must be a list of {self.kind}s, not {shown(labels)}.")
+        return [self.number(label) for label in labels]
+
+
+def _is_list(value: Any) -> bool:
+    return isinstance(value, list | tuple | range) or (isinstance(value, np.ndarray) and value.ndim > 0)
+
+
+def read_first(position: Position, seats: int, otherwise: int) -> int:
+    """The first seat of the position, or `otherwise` if it names none."""
+    return check_whole("first", position.get("first", otherwise), 0, seats - 1)
+
+
+def given_hands(position: Position, seats: int) -> list[Any]:
+    """One entry for each seat, still as typed; None where the position leaves a hand out."""
+    hands = position.get("hands", [])
+    if not _is_list(hands):
+        raise InvalidInput(f"hands must be a list with one hand for each seat, not {shown(hands)}.")
+    if len(hands) > seats:
+        raise InvalidInput(f"The position has {len(hands)} hands, but the game has {seats} seats.")
+    return [*hands, *[None] * (seats - len(hands))]
+
+
+def read_hands(position: Position, labels: Labels, seats: int, size: int) -> list[list[int]]:
+    """As much of each seat's hand as the position gives."""
+    hands = [labels.numbers(hand, f"Hand {seat}") for seat, hand in enumerate(given_hands(position, seats))]
+    for seat, hand in enumerate(hands):
+        if len(hand) > size:
+            raise InvalidInput(f"Hand {seat} has {len(hand)} {labels.kind}s, but a hand holds {size}.")
+    return hands
+
+
+def rest_from_seed(states: Array) -> np.random.Generator:
+    """The randomness for whatever a position leaves out."""
+    return np.random.default_rng(derive(states["key"].item(), "position"))
+
+
+def complete_deal(
+    states: Array, position: Position, labels: Labels, hand_size: int, copies: int = 1
+) -> tuple[list[list[int]], list[int]]:
+    """Full hands and the stock, top first: what the position lists, then the rest of the pack, shuffled."""
+    seats = states["rules"]["seats"].item()
+    hands = read_hands(position, labels, seats, hand_size)
+    stock = labels.numbers(position.get("stock"), "The stock")
+    stock_size = len(labels.labels) * copies - seats * hand_size
+    if len(stock) > stock_size:
+        raise InvalidInput(f"The stock has {len(stock)} {labels.kind}s, but it holds {stock_size}.")
+    used = Counter(item for place in [*hands, stock] for item in place)
+    for item, times in used.items():
+        if times > copies:
+            raise InvalidInput(f"The position has {labels.labels[item]} {times} times; the pack has {copies}.")
+    rest = [item for item in range(len(labels.labels)) for _ in range(copies - used[item])]
+    rest_from_seed(states).shuffle(rest)
+    return [hand + [rest.pop() for _ in range(hand_size - len(hand))] for hand in hands], stock + rest

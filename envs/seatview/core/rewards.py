@@ -1,0 +1,49 @@
+"""The rewards of a finished deal, a finished episode and a forfeit. Each sums to zero over the seats."""
+
+from seatview.core.bits import count, has
+from seatview.core.jit import kernel
+from seatview.core.table import POINTS, BaseState, all_sides, side_of
+
+
+@kernel
+def pay(state: BaseState) -> None:
+    """Set the rewards of a step that finished a deal or forfeited the episode."""
+    rules = state.rules
+    for seat in range(rules.seats):
+        side = side_of(rules, seat)
+        if state.forfeit:
+            state.rewards[seat] = _forfeit_reward(state, side)
+        elif rules.reward == POINTS:
+            state.rewards[seat] = _points_reward(state, side)
+        elif state.done:
+            state.rewards[seat] = _win_reward(state, side)
+
+
+@kernel
+def _win_reward(state: BaseState, side: int) -> float:
+    winners = count(state.winners)
+    losers = state.rules.sides - winners
+    if losers == 0:
+        return 0.0
+    return 1.0 / winners if has(state.winners, side) else -1.0 / losers
+
+
+@kernel
+def _points_reward(state: BaseState, side: int) -> float:
+    others = 0
+    for other in range(state.rules.sides):
+        if other != side:
+            others += state.points[other]
+    return state.points[side] - others / (state.rules.sides - 1)
+
+
+@kernel
+def _forfeit_reward(state: BaseState, side: int) -> float:
+    rules = state.rules
+    if state.forfeit == all_sides(rules):
+        return 0.0
+    worst = -1.0
+    if rules.reward == POINTS:
+        worst = rules.least_score - rules.most_score if rules.match else rules.least_points - rules.most_points
+    offenders = count(state.forfeit)
+    return worst if has(state.forfeit, side) else -worst * offenders / (rules.sides - offenders)

@@ -1,0 +1,95 @@
+"""Seeded random streams for kernels (SplitMix64), and the one-way derivation of their seeds."""
+
+import hashlib
+import secrets
+from typing import Any
+
+import numpy as np
+
+from seatview.core.bits import count, lowest
+from seatview.core.jit import kernel
+from seatview.core.record import Array, Large, Record
+from seatview.errors import InvalidInput
+
+_GOLDEN = np.int64(-0x61C8864680B583EB)  # 2**64 over the golden ratio, as a signed step
+
+
+class Rng(Record):
+    position: Large
+
+
+def derive(seed: int, *purpose: str | int) -> int:
+    """A 63-bit seed for one purpose. It is a cryptographic hash, so `seed` cannot be read back from it."""
+    text = "/".join([f"{seed:x}", *map(str, purpose)])
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest()) >> 1
+
+
+def check_seed(seed: Any) -> int:
+    """The seed as a Python int. `None` asks for one from the operating system."""
+    if seed is None:
+        return secrets.randbits(63)
+    if isinstance(seed, bool) or not isinstance(seed, int | np.integer) or seed < 0:
+        raise InvalidInput(f"A seed is a whole number of 0 or more, not {seed!r}.")
+    return int(seed)
+
+
+def draw_keys(rng: np.random.Generator, rows: int) -> Array:
+    """One kernel seed per row, so that no row's randomness depends on what the other rows hold."""
+    if not isinstance(rng, np.random.Generator):
+        raise InvalidInput(f"rng must be a NumPy Generator, such as np.random.default_rng(0), not {rng!r}.")
+    return rng.integers(1 << 63, size=rows)
+
+
+@kernel
+def _scramble(value: int) -> int:
+    z = np.uint64(value)
+    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return np.int64(z ^ (z >> np.uint64(31)))  # type: ignore[return-value]
+
+
+@kernel
+def _stride(value: int, steps: int) -> int:
+    # Unsigned, because the compiler may assume that signed arithmetic never wraps.
+    return np.int64(np.uint64(value) + np.uint64(steps) * np.uint64(_GOLDEN))  # type: ignore[return-value]
+
+
+@kernel
+def mix(key: int, part: int) -> int:
+    """A new key from a key and one more part."""
+    return _scramble(_stride(_scramble(key), part + 1))
+
+
+@kernel
+def random_key(rng: Rng) -> int:
+    """64 random bits."""
+    rng.position = _stride(rng.position, 1)
+    return _scramble(rng.position)
+
+
+@kernel
+def below(rng: Rng, limit: int) -> int:
+    """A whole number from 0 to `limit - 1`, for limits up to 65,536; each chance is right to 2**-47."""
+    return ((random_key(rng) & (2**47 - 1)) * limit) >> 47
+
+
+@kernel
+def uniform(rng: Rng) -> float:
+    """A number from 0 up to, but not including, 1."""
+    return (random_key(rng) & (2**53 - 1)) * 2.0**-53
+
+
+@kernel
+def shuffle(rng: Rng, items: Array, length: int) -> None:
+    """Put the first `length` items in random order."""
+    for last in range(length - 1, 0, -1):
+        other = below(rng, last + 1)
+        items[last], items[other] = items[other], items[last]
+
+
+@kernel
+def pick(rng: Rng, bits: int) -> int:
+    """A random item of a set that is not empty."""
+    for _ in range(below(rng, count(bits))):
+        bits &= bits - 1
+    return lowest(bits)

@@ -1,0 +1,101 @@
+"""Games in progress, in one array. Every environment and the arena are thin shells around this."""
+
+import copy
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from seatview.core.actions import Referee
+from seatview.core.drivers import count_illegal
+from seatview.core.options import check_whole
+from seatview.core.positions import pick_position
+from seatview.core.record import Array, clone
+from seatview.core.rng import derive
+from seatview.core.table import WAIT, Moves
+from seatview.errors import IllegalAction
+
+if TYPE_CHECKING:
+    from seatview.core.game import Game
+
+MAX_GAMES = 2**20
+
+Observation = dict[str, Array]
+"""`{"observation": float32, "action_mask": int8}`, for one seat or with a leading axis."""
+
+
+class Tables:
+    """The true states of some games. Rows and seats are int64 arrays that the caller keeps in range."""
+
+    def __init__(self, game: "Game", count: int) -> None:
+        self.game = game
+        self.rows = np.arange(check_whole("num_envs", count, 1, MAX_GAMES))
+        self.states = game.spec.State.zeros(count)
+        self.states["rules"] = game.compiled_rules
+        self.moves = Moves.zeros(count)
+
+    def copy(self) -> Self:
+        other = copy.copy(self)
+        other.states, other.moves = clone(self.states), clone(self.moves)
+        return other
+
+    def seed(self, seed: int, first_table: int = 0) -> None:
+        """Make each row's next episodes depend on the seed and the row's number alone."""
+        self.states["seed"] = derive(seed, "deals")
+        self.states["table"] = first_table + self.rows
+        self.states["episode"] = 0
+
+    def begin(self, rows: Array) -> None:
+        """Start the next episode in these rows."""
+        self.game.drivers.begin(self.states, self.moves, rows)
+
+    def reset(self, seed: int | None, options: Any) -> None:
+        """Start an episode in every row: the first of the seed, or with none the next.
+
+        `options` may fix the position. If it is refused, the games in progress stand.
+        """
+        position = pick_position(options)
+        fresh = self.copy() if position else self
+        if seed is not None:
+            fresh.seed(seed)
+        fresh.begin(self.rows)
+        if position:
+            for row in self.rows:
+                self.game.spec.arrange(fresh.states[row : row + 1], position)
+            fresh.play(self.rows, np.full(len(self.rows), WAIT))
+            self.states, self.moves = fresh.states, fresh.moves
+
+    def judge(self, rows: Array, actions: Array, referee: Referee) -> None:
+        """Raise for an illegal action, or turn each into a forfeit, as the referee has it."""
+        illegal = np.empty(len(rows), np.bool_)
+        if count_illegal(self.moves, rows, actions, illegal):
+            first = illegal.argmax()
+            referee.object_to(self.complaint(rows[first], actions[first]))
+            actions[illegal] = -(1 << self.to_move(rows[illegal]) % self.game.num_sides)
+
+    def complaint(self, row: int, action: int) -> IllegalAction:
+        """The error for an illegal action of the seat to move."""
+        error = self.game.illegal(int(self.states["to_move"][row]), int(action), self.legal_actions(row))
+        return error if len(self.rows) == 1 else IllegalAction(f"In game {row}, {error}")
+
+    def play(self, rows: Array, actions: Array) -> None:
+        """Apply actions that `judge` has passed."""
+        self.game.drivers.play(self.states, self.moves, rows, actions)
+
+    def observe(self, rows: Array, seats: Array) -> Observation:
+        game = self.game
+        observations = np.empty((len(rows), game.observation_size), np.float32)
+        masks = np.empty((len(rows), game.num_actions), np.int8)
+        game.drivers.observe(self.states, rows, seats, game.layout.pieces, observations, masks)
+        return {"observation": observations, "action_mask": masks}
+
+    def privileged(self, rows: Array) -> Array:
+        """For each row, every seat's observation end to end, in seat order."""
+        seats = self.game.num_seats
+        everyone = self.observe(np.repeat(rows, seats), np.tile(np.arange(seats), len(rows)))
+        return everyone["observation"].reshape(len(rows), -1)
+
+    def to_move(self, rows: Array) -> Array:
+        return self.states["to_move"][rows].astype(np.int64)
+
+    def legal_actions(self, row: int) -> list[int]:
+        return sorted(self.moves["actions"][row, : self.moves["count"][row]].tolist()) or [WAIT]

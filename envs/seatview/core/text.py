@@ -1,0 +1,53 @@
+"""Wording that the text of every game shares. Seats are named as the viewer sees them."""
+
+from collections.abc import Iterable
+
+from seatview.core.bits import count, members
+from seatview.core.table import BaseRules, BaseView
+
+
+def seat_name(rules: BaseRules, seat: int) -> str:
+    """`you`, `opponent`, `partner`, `next`, `previous`, or `seat +2` for one further round the table."""
+    if seat == 0:
+        return "you"
+    if rules.seats == 2:
+        return "opponent"
+    if seat % rules.sides == 0:
+        return "partner"
+    return {1: "next", rules.seats - 1: "previous"}.get(seat, f"seat +{seat}")
+
+
+def side_name(rules: BaseRules, side: int) -> str:
+    if rules.sides == rules.seats:
+        return seat_name(rules, side)
+    return "your team" if side == 0 else "the other team"
+
+
+def listed(labels: Iterable[str]) -> str:
+    return " ".join(labels) or "none"
+
+
+def plural(number: int, thing: str) -> str:
+    return f"{number} {thing}{'s' * (number != 1)}"
+
+
+def by_side(rules: BaseRules, figures: Iterable[int]) -> str:
+    return ", ".join(f"{side_name(rules, side)} {n}" for side, n in zip(range(rules.sides), figures, strict=False))
+
+
+def score_lines(view: BaseView) -> list[str]:
+    """The points, the match score and the outcome, as far as there are any."""
+    rules, lines = view.rules, []
+
+    def named(sides: int) -> str:
+        return " and ".join(side_name(rules, side) for side in members(sides))
+
+    if view.deals:
+        lines.append(f"{'Last deal' if rules.match else 'Points'}: {by_side(rules, view.points)}")
+    if rules.match:
+        lines.append(f"Score after {plural(view.deals, 'deal')}: {by_side(rules, view.scores)}")
+    if view.forfeit:
+        lines.append(f"Forfeited by {named(view.forfeit)}.")
+    if view.done:
+        lines.append("A draw." if count(view.winners) == rules.sides else f"Won by {named(view.winners)}.")
+    return lines

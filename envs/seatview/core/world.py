@@ -1,0 +1,82 @@
+"""One game in progress, with nothing hidden: the true game inside an environment, or a guessed one."""
+
+from typing import Any
+
+import numpy as np
+
+from seatview.core.actions import Referee, as_action
+from seatview.core.drivers import NOBODY, REFUSED
+from seatview.core.options import check_whole
+from seatview.core.record import Array, clone
+from seatview.core.seat_view import SeatView
+from seatview.core.table import WAIT
+from seatview.core.tables import Observation, Tables
+
+_STRICT = Referee("raise")
+
+
+class World:
+    """What `game.sample_world` returns, for search of one's own."""
+
+    def __init__(self, tables: Tables) -> None:
+        self.game = tables.game
+        self.tables = tables
+        self._view = self.game.spec.View.zeros(1)
+
+    @property
+    def done(self) -> bool:
+        """Whether the episode is over."""
+        return self.tables.states["done"].item()
+
+    @property
+    def to_move(self) -> int | None:
+        """The seat whose action `step` takes; None once the episode is over."""
+        return None if self.done else self.tables.states["to_move"].item()
+
+    @property
+    def rewards(self) -> Array:
+        """What the last step paid each seat."""
+        return self.tables.states["rewards"][0, : self.game.num_seats].copy()
+
+    def legal_actions(self) -> list[int]:
+        """The actions open to the seat to move, lowest first."""
+        return self.tables.legal_actions(0)
+
+    def step(self, action: Any) -> None:
+        """Play an action of the seat to move. An illegal one raises, and changes nothing."""
+        if self.done and as_action(action) == WAIT:
+            self.tables.states["rewards"] = 0
+        else:
+            self.submit(action, _STRICT)
+
+    def submit(self, action: Any, referee: Referee) -> tuple[int, bool]:
+        """`step` for environments. It returns the next seat to move or NOBODY, and whether it paid."""
+        tables, number = self.tables, as_action(action)
+        outcome = self.game.drivers.play_one(tables.states, tables.moves, number)
+        if outcome[0] != REFUSED:
+            return outcome
+        actions = np.array([number])
+        tables.judge(tables.rows, actions, referee)
+        tables.play(tables.rows, actions)
+        return NOBODY, True
+
+    def observe(self, seat: int) -> Observation:
+        """The observation and action mask of a seat, as a policy takes them."""
+        game = self.game
+        if type(seat) is not int or not 0 <= seat < game.num_seats:
+            seat = check_whole("seat", seat, 0, game.num_seats - 1)
+        observation, mask = np.empty(game.observation_size, np.float32), np.empty(game.num_actions, np.int8)
+        game.drivers.observe_one(self.tables.states, seat, game.layout.pieces, self._view, observation, mask)
+        return {"observation": observation, "action_mask": mask}
+
+    def view(self, seat: int) -> SeatView:
+        """What a seat knows in this world."""
+        self.observe(seat)
+        return SeatView(self.game, clone(self._view))
+
+    def copy(self) -> "World":
+        """An independent world in the same position, with the same chance to come."""
+        return World(self.tables.copy())
+
+    def __repr__(self) -> str:
+        return f"<World of {self.game}: {'finished' if self.done else f'seat {self.to_move} to move'}>"

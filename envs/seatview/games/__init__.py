@@ -1,0 +1,1 @@
+"""The built-in games, one package each. `seatview.registry` names them."""

@@ -1,0 +1,50 @@
+"""Dominoes, version 0."""
+
+from seatview.core.contract import GameSpec
+from seatview.games.dominoes import positions, rules, text, tiles, twin, view, worlds
+
+SPEC = GameSpec(
+    name="dominoes",
+    version=0,
+    summary="Block or draw dominoes with the double-six set, for two seats or two teams.",
+    variants=(
+        {"seats": 4, "opening": "highest"},
+        {"draw": True},
+        {"draw": True, "opening": "highest", "match": True, "target": 40, "reward": "points"},
+        {"seats": 4, "match": True, "target": 40},
+    ),
+    Rules=rules.Rules,
+    State=rules.State,
+    View=view.View,
+    fields=(
+        "hand",
+        "ends",
+        "to_move",
+        "forced_opening",
+        "tiles_held",
+        "stock_count",
+        "played",
+        "played_by",
+        "joined_high",
+        "passed_after",
+        "stuck_on",
+        "draws_after",
+        "drawn",
+        "shown",
+    ),
+    setup=rules.setup,
+    deal=rules.deal,
+    step=rules.step,
+    match_winners=rules.match_winners,
+    view=view.view,
+    legal=view.legal,
+    plausible=view.plausible,
+    sample_world=worlds.sample_world,
+    describe=text.describe,
+    reveal=text.reveal,
+    tidy=tiles.tidy,
+    position=positions.position,
+    arrange=positions.arrange,
+    pack=lambda _: tiles.LABELS,
+    twin=twin.twin,
+)
