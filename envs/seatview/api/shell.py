@@ -11,6 +11,7 @@ from seatview.core.game import Game
 from seatview.core.naming import unknown
 from seatview.core.record import Array
 from seatview.core.rng import check_seed
+from seatview.core.seat_view import SeatView
 from seatview.core.tables import Observation, Tables
 from seatview.core.world import World
 from seatview.errors import OutOfOrder
@@ -74,6 +75,10 @@ class Shell:
     def observe(self, agent: str) -> Observation:
         """What this agent knows now, on turn or off, in fresh arrays."""
         return self._world.observe(self._seat(agent))
+
+    def view(self, agent: str) -> SeatView:
+        """The same as named fields: what `game.decode` makes of the observation."""
+        return self._world.view(self._seat(agent))
 
     def state(self) -> Array:
         """Privileged, for critics: every seat's observation end to end, in seat order."""

@@ -103,7 +103,7 @@ class GameSpec:
     twin: Callable[[Any, Played, int, np.random.Generator], Played]
     """(rules, played, seat, rng) The same deal to this seat, with other hidden cards and private moves."""
     audits: Sequence[Callable[..., Finding]] = ()
-    """(game, policy, seed) Further checks that suit this game alone."""
+    """(game, policy, seed, deals) Further checks that suit this game alone."""
 
     @property
     def id(self) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.errors import RequireLiteralValue
 from numba.extending import intrinsic, typeof_impl
 from numba.np.arrayobj import populate_array
 
@@ -58,7 +59,7 @@ def _local(_: Any, record_class: Any) -> Any:
 @intrinsic(prefer_literal=True)
 def _local_array(_: Any, item_class: Any, length: Any) -> Any:
     if not isinstance(length, types.IntegerLiteral):
-        return None
+        raise RequireLiteralValue("The length of a local_array is a number or a named constant, not a sum.")
     array_type = types.Array(item_class.instance_type, 1, "C")
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:

@@ -3,6 +3,7 @@
 import copy
 import pkgutil
 import threading
+from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import Any, Protocol, runtime_checkable
 
@@ -103,3 +104,23 @@ class Player:
             fresh.reset()
             at_table[seat] = fresh
         return at_table[seat]
+
+
+def play_to_the_end(tables: Tables, players: Sequence[Player], streams: Sequence[np.random.Generator]) -> None:
+    """Finish every game, given a player and a random stream for each seat. No call holds two seats."""
+    while not tables.states["done"].all():
+        for seat, (player, rng) in enumerate(zip(players, streams, strict=True)):
+            rows = np.flatnonzero((tables.states["to_move"] == seat) & ~tables.states["done"])
+            if len(rows):
+                tables.play(rows, player.choose(tables, rows, seat, rng))
+
+
+def win_shares(tables: Tables) -> Array:
+    """[game, side] of finished games: 1 for a win, split evenly in a tie."""
+    won = tables.states["winners"][:, np.newaxis] >> np.arange(tables.game.num_sides) & 1
+    return won / won.sum(axis=1, keepdims=True)
+
+
+def baseline_names(game: Game) -> dict[str, str]:
+    """The policies that this game has by name, each with a line about it."""
+    return pkgutil.resolve_name("seatview_baselines:available")(game)

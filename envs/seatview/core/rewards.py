@@ -14,7 +14,7 @@ def pay(state: BaseState) -> None:
         if state.forfeit:
             state.rewards[seat] = _forfeit_reward(state, side)
         elif rules.reward == POINTS:
-            state.rewards[seat] = _points_reward(state, side)
+            state.rewards[seat] = points_reward(state, side)
         elif state.done:
             state.rewards[seat] = _win_reward(state, side)
 
@@ -29,7 +29,8 @@ def _win_reward(state: BaseState, side: int) -> float:
 
 
 @kernel
-def _points_reward(state: BaseState, side: int) -> float:
+def points_reward(state: BaseState, side: int) -> float:
+    """A side's points in the last deal, less the mean of the other sides'."""
     others = 0
     for other in range(state.rules.sides):
         if other != side:

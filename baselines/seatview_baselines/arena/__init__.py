@@ -1,0 +1,1 @@
+"""Duplicate play between policies, and the statistics of its results."""

@@ -1,0 +1,105 @@
+"""Score one policy against another."""
+
+from dataclasses import asdict, dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import seatview
+from seatview.console import progress_bar
+from seatview.core.game import GameLike, load_game
+from seatview.core.options import check_whole
+from seatview.core.policy import policy_name
+from seatview.core.rng import check_seed
+from seatview_baselines.arena.duplicate import in_chunks, play_chunk
+from seatview_baselines.arena.intervals import Interval, mean_interval, share_interval
+from seatview_baselines.loading import load
+
+FORMAT = 1
+MAX_DEALS = 100_000_000
+MAX_WORKERS = 256
+
+
+@dataclass(frozen=True)
+class Result:
+    """How `policy` did against `opponent`. Intervals are 95%, over deals."""
+
+    game: str
+    game_id: str
+    rules: dict[str, Any]
+    policy: str
+    opponent: str
+    deals: int
+    games: int
+    """Each deal is played once with `policy` on each side."""
+    seed: int
+    par: float
+    """The win share of a policy that is as good as its opponent."""
+    win_share: float
+    win_share_ci: Interval
+    points: float
+    """The mean of the side's own points less the mean of the other sides'."""
+    points_ci: Interval
+
+    def to_dict(self) -> dict[str, Any]:
+        """Ready for JSON, with the version of this format and of seatview."""
+        fields = {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()}
+        return {"format": FORMAT, "seatview": seatview.__version__, **fields}
+
+    def __str__(self) -> str:
+        unit = "matches" if self.rules["match"] else "deals"
+        (low, high), (fewest, most) = self.win_share_ci, self.points_ci
+        return (
+            f"{self.policy} against {self.opponent} in {self.game}, {self.deals:,} {unit}, seed {self.seed}\n"
+            f"  win share {self.win_share:6.1%}  (95%: {low:.1%} to {high:.1%}; par {self.par:.1%})\n"
+            f"  points    {self.points:+6.2f}  (95%: {fewest:+.2f} to {most:+.2f})"
+        )
+
+
+def evaluate(
+    game: GameLike,
+    policy: Any,
+    opponent: Any,
+    deals: int = 2000,
+    seed: int = 0,
+    *,
+    workers: int = 1,
+    progress: bool = False,
+    **options: Any,
+) -> Result:
+    """Play each deal with `policy` on every side in turn, and `opponent` on all the others.
+
+    With `match=True` each "deal" is a whole match. The result does not depend on `workers`, the number
+    of threads. Further keywords are the game's options.
+    """
+    loaded, seed = load_game(game, **options), check_seed(seed)
+    deals, workers = check_whole("deals", deals, 1, MAX_DEALS), check_whole("workers", workers, 1, MAX_WORKERS)
+    a, b, sides = load(policy, loaded), load(opponent, loaded), range(loaded.num_sides)
+    seatings = [[a if side == own else b for side in sides] for own in sides]
+
+    wins, points = np.empty((2, deals))
+    done = 0
+    with progress_bar(f"{policy_name(a)} against {policy_name(b)}", progress) as report:
+        for chunk in in_chunks(partial(play_chunk, loaded, seatings, seed), deals, workers):
+            span = slice(done, done := done + len(chunk.wins))
+            wins[span] = np.trace(chunk.wins, axis1=1, axis2=2) / len(sides)
+            points[span] = np.trace(chunk.points, axis1=1, axis2=2) / len(sides)
+            report(done / deals, f"{done:,} deals")
+
+    widest = float(loaded.rules_record.most_score - loaded.rules_record.least_score)
+    return Result(
+        game=str(loaded),
+        game_id=loaded.id,
+        rules=loaded.rules.to_dict(),
+        policy=policy_name(a),
+        opponent=policy_name(b),
+        deals=deals,
+        games=deals * len(sides),
+        seed=seed,
+        par=1 / len(sides),
+        win_share=float(wins.mean()),
+        win_share_ci=share_interval(wins),
+        points=float(points.mean()),
+        points_ci=mean_interval(points, (-widest, widest)),
+    )

@@ -1,0 +1,137 @@
+"""Compiled bots: a kernel from one seat's view to an action, wrapped as a policy."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from seatview.core.contract import GameSpec
+from seatview.core.engine import kernels
+from seatview.core.game import NO_WORLD, Game
+from seatview.core.jit import allocating_driver, kernel
+from seatview.core.memory import local
+from seatview.core.naming import format_call
+from seatview.core.options import Settings
+from seatview.core.policy import find_policy
+from seatview.core.record import Array, Record, Small
+from seatview.core.rng import Rng, below
+from seatview.core.table import WAIT, BaseView, Moves
+from seatview.errors import InvalidInput
+from seatview_baselines.policies import BatchPolicy
+
+NO_MOVE = -1  # what a bot returns when no world fits its view
+_WRONG_MASK = -2
+_ROWS_PER_CALL = 32  # compiled code cannot be interrupted, so a slow bot hands back often
+
+
+class NoParams(Record):
+    unused: Small
+
+
+@dataclass(frozen=True, eq=False)
+class BotSpec:
+    doc: str
+    choose: Callable[[Any, Moves, Any, Rng], int]
+    """A kernel, (view, moves, params, rng). It is asked only when there are two moves or more."""
+    Params: type[Record] = NoParams
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    """In place of those that `Params` declares."""
+    cannot_play: Callable[[Game], str | None] = lambda game: None
+    """Why it cannot play under these rules, if it cannot."""
+
+
+@dataclass(frozen=True)
+class Solver:
+    """An exact search of a world in which every seat sees everything."""
+
+    applies: Callable[[Any], bool]
+    """A kernel, (world): whether it is small enough."""
+    value: Callable[[Any, bool], float]
+    """A kernel, (world, by_points): the `search.playout.outcome` of best play."""
+
+
+@dataclass(frozen=True, eq=False)
+class Baselines:
+    """A game's own bots, and what it offers the search that every game has."""
+
+    bots: Mapping[str, BotSpec] = field(default_factory=dict)
+    """`heuristic` among them also plays out the worlds of a search. A bot here replaces a general one."""
+    solver: Solver | None = None
+    search_defaults: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """By search bot: the options that suit this game."""
+
+
+class Bot(BatchPolicy):
+    """It decodes the observation, so the view is all that its kernel can reach."""
+
+    def __init__(self, game: Game, name: str, spec: BotSpec, options: Mapping[str, Any]) -> None:
+        if reason := spec.cannot_play(game):
+            raise InvalidInput(f"{name} cannot play {game}: {reason}")
+        self.options = Settings(spec.Params, name, options, spec.defaults)
+        super().__init__(game, format_call(name, self.options.changed()))
+        self._params = self.options.compiled()
+        self._decide = _decider(game.spec, spec)
+
+    def _choose(self, observations: Array, masks: Array, keys: Array) -> Array:
+        views, actions = self.game.read_views(observations), np.empty(len(keys), np.int64)
+        for first in range(0, len(keys), _ROWS_PER_CALL):
+            self._decide(views, masks, self._params, keys, actions, first, min(first + _ROWS_PER_CALL, len(keys)))
+        if len(actions) and (worst := actions.min()) < 0:
+            wrong_mask = "The action mask does not belong to this observation."
+            raise InvalidInput(wrong_mask if worst == _WRONG_MASK else NO_WORLD)
+        return actions
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return find_policy, (self.name, self.game)
+
+
+@kernel
+def _mask_fits(moves: Moves, mask: Array) -> bool:
+    marked = 0
+    for action in range(len(mask)):
+        marked += mask[action]
+    for index in range(moves.count):
+        if not mask[moves.actions[index]]:
+            return False
+    return marked == max(moves.count, 1) and mask[WAIT] == (moves.count == 0)
+
+
+@cache
+def _decider(game: GameSpec, bot: BotSpec) -> Callable[..., None]:
+    list_moves, choose = kernels(game).list_moves, bot.choose
+
+    @allocating_driver
+    def decide(views: Array, masks: Array, params: Array, keys: Array, actions: Array, first: int, stop: int) -> None:
+        moves, rng = local(Moves), local(Rng)
+        for row in range(first, stop):
+            list_moves(views[row], moves)
+            rng.position = keys[row]
+            if not _mask_fits(moves, masks[row]):
+                actions[row] = _WRONG_MASK
+            elif moves.count < 2:
+                actions[row] = moves.actions[0] if moves.count else WAIT
+            else:
+                actions[row] = choose(views[row], moves, params[0], rng)
+
+    return decide
+
+
+@kernel
+def best_index(values: Array, length: int, rng: Rng) -> int:
+    """The place of the highest of the first `length` values. Ties break at random."""
+    best = ties = 0
+    for index in range(length):
+        if values[index] > values[best]:
+            best, ties = index, 1
+        elif values[index] == values[best]:
+            ties += 1
+            if ties > 1 and below(rng, ties) == 0:
+                best = index
+    return best
+
+
+@kernel
+def choose_at_random(view: BaseView, moves: Moves, params: NoParams, rng: Rng) -> int:
+    return moves.actions[below(rng, moves.count)]

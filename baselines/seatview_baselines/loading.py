@@ -1,0 +1,110 @@
+"""From whatever names a policy to the policy."""
+
+import inspect
+import os
+import pkgutil
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from seatview.core.game import Game, GameLike, load_game
+from seatview.core.naming import merge_options, parse_call, plain, shown, unknown
+from seatview.core.policy import Policy, policy_name
+from seatview.core.tables import Observation
+from seatview.errors import InvalidInput, SeatviewError
+from seatview_baselines.registry import available, entries
+
+_IMPORT = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
+
+
+def load(policy: Any, game: GameLike, **options: Any) -> Policy:
+    """A policy for this game, from a name, a checkpoint folder, `module:attribute` or an object.
+
+    Options may follow the name, as in `"pimc(samples=100)"`, or come as keywords.
+    """
+    loaded = load_game(game)
+    if isinstance(policy, os.PathLike):
+        return _open_checkpoint(Path(policy), loaded, options)
+    if not isinstance(policy, str):
+        return _adopt(policy, loaded, options)
+
+    known = entries(loaded)
+    name, typed = (policy, {}) if _is_path(policy) else _split(policy)
+    options = merge_options(typed.items(), options.items())
+    if plain(name) in known:
+        return known[plain(name)].make(loaded, **options)
+    if _is_path(name) or "/" in name or os.sep in name:
+        return _open_checkpoint(Path(name), loaded, options)
+    if _IMPORT.fullmatch(name):
+        return _adopt(_import(name), loaded, options)
+    error = unknown(f"{loaded.name} policy", name, available(loaded))
+    raise InvalidInput(f"{error} Or give a checkpoint folder, or module:attribute.")
+
+
+def _is_path(text: str) -> bool:
+    return bool(text) and os.path.exists(os.path.expanduser(text))
+
+
+def _split(text: str) -> tuple[str, dict[str, Any]]:
+    """`parse_call`, but for a folder whose own name may hold brackets."""
+    folder, bracket, rest = text.rpartition("(")
+    if bracket and _is_path(folder):
+        return folder, parse_call(f"checkpoint({rest}")[1]
+    return parse_call(text)
+
+
+def _open_checkpoint(path: Path, game: Game, options: dict[str, Any]) -> Policy:
+    if not _is_path(str(path)):
+        raise InvalidInput(f"There is no checkpoint folder at {path}.")
+    return pkgutil.resolve_name("seatview_training:load_policy")(path.expanduser(), game, **options)
+
+
+def _import(name: str) -> Any:
+    try:
+        return pkgutil.resolve_name(name)
+    except Exception as error:
+        raise InvalidInput(f"Cannot import the policy {name}: {type(error).__name__}: {error}") from error
+
+
+@dataclass(frozen=True)
+class _Function:
+    act: Callable[[Observation, np.random.Generator], int]
+    name: str
+
+
+def _adopt(thing: Any, game: Game, options: dict[str, Any]) -> Policy:
+    """Take a policy, a bare `act(obs, rng)`, or a class or function that makes a policy."""
+    if inspect.isclass(thing) or inspect.isroutine(thing):
+        thing = _build(thing, game, options)
+    elif options:
+        raise InvalidInput(f"The policy {policy_name(thing)} is already made, so it takes no options.")
+    if not callable(getattr(thing, "act", None)):
+        raise InvalidInput(f"{shown(thing)} is not a policy: it has no method act(obs, rng).")
+    own_game = getattr(thing, "game", None)
+    if isinstance(own_game, Game) and not own_game.plays_like(game):
+        raise InvalidInput(f"The policy {policy_name(thing)} is for {own_game}, not for {game}.")
+    return thing
+
+
+def _build(maker: Any, game: Game, options: dict[str, Any]) -> Any:
+    try:
+        parameters = inspect.signature(maker).parameters
+        needed = [
+            name
+            for name, parameter in parameters.items()
+            if parameter.default is parameter.empty and parameter.kind <= parameter.POSITIONAL_OR_KEYWORD
+            if name not in options
+        ]
+        if len(needed) == 2 and not inspect.isclass(maker) and not options:
+            return _Function(maker, maker.__name__)
+        if needed:
+            return maker(game, **options)
+        return maker(**options, **({"game": game} if "game" in parameters else {}))
+    except SeatviewError:
+        raise
+    except Exception as error:
+        raise InvalidInput(f"Cannot make a policy from {maker.__name__}: {type(error).__name__}: {error}") from error

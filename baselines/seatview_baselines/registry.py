@@ -1,0 +1,89 @@
+"""Which policies each game has by name: its own bots, the general ones, and those of other packages."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any
+
+from seatview.core.contract import GameSpec
+from seatview.core.game import Game, GameLike, load_game
+from seatview.core.naming import plain, unknown
+from seatview.core.policy import Policy
+from seatview_baselines import bots
+from seatview_baselines.bot import Baselines, Bot, BotSpec
+from seatview_baselines.policies import RandomPolicy
+from seatview_baselines.search.pimc import pimc
+
+_SEARCHES = {"pimc": pimc}
+
+Factory = Callable[..., Policy]
+
+
+@dataclass(frozen=True)
+class Entry:
+    doc: str
+    make: Factory
+    """(game, **options)"""
+    plays: Callable[[Game], bool] = lambda game: True
+
+
+_registered: dict[tuple[str | None, str], Entry] = {}
+
+
+def register(name: str, factory: Factory, game: str | None = None) -> None:
+    """Give a name to the policies that `factory(game, **options)` makes, in one game or in all."""
+    doc = (factory.__doc__ or "").strip().partition("\n")[0]
+    _registered[game and plain(game), plain(name)] = Entry(doc, factory)
+
+
+def available(game: GameLike) -> dict[str, str]:
+    """The names that `load` takes for this game under its options, each with a line about it."""
+    loaded = load_game(game)
+    return {name: entry.doc for name, entry in entries(loaded).items() if entry.plays(loaded)}
+
+
+def entries(game: Game) -> dict[str, Entry]:
+    """A shipped name always means the shipped policy, so that published results stay comparable."""
+    shipped = {"random": Entry("Every legal action alike.", _random)}
+    shipped |= {name: _bot_entry(name, spec) for name, spec in bot_specs(game.spec).items()}
+    added = (_installed() | _registered).items()
+    return shipped | {name: entry for (owner, name), entry in added if owner in (None, game.name) and name not in shipped}
+
+
+@cache
+def bot_specs(game: GameSpec) -> dict[str, BotSpec]:
+    """The game's compiled bots."""
+    own = Baselines()
+    if any(module.name == game.name for module in pkgutil.iter_modules(bots.__path__)):
+        own = importlib.import_module(f"{bots.__name__}.{game.name}").BASELINES
+    searches = {name: build(game, own) for name, build in _SEARCHES.items() if name not in own.bots}
+    return {**own.bots, **searches}
+
+
+def _random(game: Game, /, **options: Any) -> Policy:
+    if options:
+        raise unknown("random option", next(iter(options)), [])
+    return RandomPolicy(game, "random")
+
+
+def _bot_entry(name: str, spec: BotSpec) -> Entry:
+    return Entry(
+        spec.doc, lambda game, /, **options: Bot(game, name, spec, options), lambda game: not spec.cannot_play(game)
+    )
+
+
+@cache
+def _installed() -> dict[tuple[str | None, str], Entry]:
+    """Entry points are named `policy` or `game.policy`."""
+    found = {}
+    for point in entry_points(group="seatview.policies"):
+        game, _, name = point.name.rpartition(".")
+        found[plain(game) or None, plain(name)] = Entry(f"From {point.module}.", partial(_call_entry_point, point))
+    return found
+
+
+def _call_entry_point(point: EntryPoint, game: Game, /, **options: Any) -> Policy:
+    return point.load()(game, **options)

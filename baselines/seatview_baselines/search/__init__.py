@@ -1,0 +1,1 @@
+"""Search that works on any game, through its rules and its world sampler."""

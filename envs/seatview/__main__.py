@@ -1,0 +1,5 @@
+import sys
+
+from seatview.cli import main
+
+sys.exit(main())

@@ -1,0 +1,82 @@
+"""Checks that nothing hidden reaches a seat and that the deal is fair. docs/fairness.md explains each."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from seatview.api.aec import AECEnv
+from seatview.audit.chance import check_deals, check_seats
+from seatview.audit.records import Dealer
+from seatview.audit.rows import check_rows
+from seatview.audit.twins import check_twins
+from seatview.audit.views import check_fields, check_views
+from seatview.console import progress_bar
+from seatview.core.contract import Finding
+from seatview.core.game import GameLike, load_game
+from seatview.core.options import check_whole
+from seatview.core.policy import baseline_names, find_policy, policy_name
+from seatview.core.rng import check_seed
+
+__all__ = ["AuditReport", "Finding", "audit"]
+
+_SHARED_CHECKS = 8
+
+
+@dataclass(frozen=True)
+class AuditReport:
+    game: str
+    policy: str
+    seed: int
+    deals: int
+    findings: tuple[Finding, ...]
+
+    @property
+    def passed(self) -> bool:
+        return not self.failures
+
+    @property
+    def failures(self) -> list[Finding]:
+        return [finding for finding in self.findings if not finding.passed]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"format": 1, "passed": self.passed, **asdict(self), "findings": list(map(asdict, self.findings))}
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+
+def audit(
+    game: GameLike,
+    policy: Any = None,
+    *,
+    deals: int = 200,
+    seed: int = 0,
+    make_env: Callable[..., AECEnv] = AECEnv,
+    progress: bool = False,
+) -> AuditReport:
+    """Audit a game and a policy, by default the game's `heuristic`.
+
+    `deals` deals are played and twinned; 10 times as many test the seats, and 100 times as many the
+    shuffle. `make_env(game, render_mode="ansi")` builds the AEC environment under test, such as a subclass.
+    """
+    loaded, seed, deals = load_game(game), check_seed(seed), check_whole("deals", deals, 20, 10_000)
+    house = find_policy("heuristic" if "heuristic" in baseline_names(loaded) else "random", loaded)
+    suspect = house if policy is None else find_policy(policy, loaded)
+    dealer = Dealer(make_env(loaded, render_mode="ansi"), house, seed)
+
+    def run() -> Iterator[Finding]:
+        yield check_fields(loaded)
+        yield from check_twins(dealer, suspect, deals)
+        yield check_rows(dealer, suspect)
+        yield from check_views(dealer, deals // 10)
+        yield check_deals(loaded, seed, 100 * deals)
+        yield check_seats(loaded, house, seed, 10 * deals)
+        for check in loaded.spec.audits:
+            yield check(loaded, suspect, seed, deals)
+
+    findings: list[Finding] = []
+    with progress_bar(f"Auditing {loaded}", progress) as report:
+        for finding in run():
+            findings.append(finding)
+            report(len(findings) / (_SHARED_CHECKS + len(loaded.spec.audits)), finding.check)
+    return AuditReport(str(loaded), policy_name(suspect), seed, deals, tuple(findings))

@@ -1,0 +1,65 @@
+"""The deal is uniform, and no seat is favoured."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.special import bdtr, bdtrc, ndtri
+
+from seatview.core.contract import Finding, Position
+from seatview.core.game import Game
+from seatview.core.policy import Player, Policy, play_to_the_end, policy_stream, win_shares
+from seatview.core.rng import derive
+from seatview.core.tables import Tables
+
+FALSE_ALARM = 1e-5  # the most that a fair game risks in each check, over all of that check's comparisons
+
+
+def sigmas(comparisons: int) -> float:
+    """How many standard errors a fair figure stays within, in each of so many comparisons."""
+    return float(-ndtri(FALSE_ALARM / comparisons / 2))
+
+
+def check_deals(game: Game, seed: int, deals: int) -> Finding:
+    """Count each label in each hand and at each depth of the stock, and each first seat."""
+    tables, pack = Tables(game, deals), game.spec.pack(game.rules_record)
+    tables.reset(derive(seed, "uniform"), None)
+    tallies: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for state in tables.states:
+        for place, labels in _places(game.spec.position(game.spec.State.read(state)), bool(pack)):
+            tallies[place].update(labels)
+
+    tails = {}
+    for place, tally in tallies.items():
+        labels = [str(seat) for seat in range(game.num_seats)] if place == "the first seat" else pack
+        total, share = tally.total(), 1 / len(labels)
+        for label in labels:
+            # Binomial tails: exact for dice and single places, and on the safe side for a hand of cards.
+            times = tally[label]
+            tail = min(bdtr(times, total, share), bdtrc(times - 1, total, share) if times else 1.0)
+            tails[f"{label} came up {times:,} times in {place}, against {total * share:,.0f} expected"] = 2 * tail
+    if not tails:
+        return Finding("uniform deals", True, "This game deals nothing that is meant to be uniform.")
+    worst, bound = min(tails, key=tails.__getitem__), FALSE_ALARM / len(tails)
+    detail = f"Of {len(tails)} counts over {deals:,} deals, the least likely: {worst}"
+    return Finding("uniform deals", bool(tails[worst] >= bound), f"{detail} (p = {tails[worst]:.1e}, bound {bound:.1e}).")
+
+
+def _places(position: Position, with_labels: bool) -> Iterator[tuple[str, list[str]]]:
+    if "first" in position:
+        yield "the first seat", [str(position["first"])]
+    if with_labels:
+        yield from ((f"hand {seat}", hand) for seat, hand in enumerate(position.get("hands", ())))
+        yield from ((f"stock place {depth}", [label]) for depth, label in enumerate(position.get("stock", ())))
+
+
+def check_seats(game: Game, bot: Policy, seed: int, episodes: int) -> Finding:
+    """Let one bot play every seat, with no deal replayed."""
+    tables, seats = Tables(game, episodes), range(game.num_seats)
+    tables.reset(derive(seed, "seats"), None)
+    play_to_the_end(tables, [Player(bot, game) for _ in seats], [policy_stream(seed, "seats", s) for s in seats])
+    shares, par = win_shares(tables).mean(axis=0), 1 / game.num_sides
+    bound = sigmas(game.num_sides) * np.sqrt(par * (1 - par) / episodes)
+    listed = ", ".join(f"{share:.1%}" for share in shares)
+    detail = f"In {episodes:,} games of a bot against itself the sides won {listed} (bound: {par:.1%} ± {bound:.1%})."
+    return Finding("seat shares", bool(np.abs(shares - par).max() <= bound), detail)

@@ -1,0 +1,24 @@
+"""`seatview audit`."""
+
+from seatview.audit import audit
+from seatview.console import print_json, print_table
+
+
+def audit_command(game: str, *, policy: str | None = None, deals: int = 200, seed: int = 0, json: bool = False) -> int:
+    """Check that nothing hidden leaks and the deal is fair. The exit status is 1 if a check fails.
+
+    Args:
+        game: A name, with options if you like: "dominoes(seats=4)".
+        policy: A baseline, a checkpoint folder or module:attribute. By default, the game's heuristic.
+        deals: How many deals are twinned. The other checks grow in proportion.
+        seed: Decides the deals.
+        json: Print JSON.
+    """
+    report = audit(game, policy, deals=deals, seed=seed, progress=True)
+    if json:
+        print_json(report.to_dict())
+    else:
+        rows = [(item.check, "pass" if item.passed else "FAIL", item.detail) for item in report.findings]
+        print_table(f"Audit of {report.game} with {report.policy}", ("check", "result", "detail"), rows)
+        print("All checks passed." if report.passed else f"{len(report.failures)} of {len(rows)} checks failed.")
+    return 0 if report.passed else 1

@@ -1,0 +1,72 @@
+"""The observation is exactly the view, and a guessed world is one in which the seat would have that view."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from seatview.audit.records import Dealer
+from seatview.core.contract import Finding
+from seatview.core.game import Game
+from seatview.core.rng import derive
+from seatview.core.schema import fields_of
+from seatview.errors import InvalidInput
+
+SHARED_FIELDS = ("done", "deals", "scores", "points", "winners", "forfeit")
+_STEPS_PER_EPISODE = 400  # enough to get well into a match's second deal
+
+
+def check_fields(game: Game) -> Finding:
+    spec = game.spec
+    found, listed = [name for name in spec.View.members if name != "rules"], [*SHARED_FIELDS, *spec.fields]
+    if found != listed:
+        odd = sorted(set(found) ^ set(listed))
+        return Finding("fields", False, f"The view's fields differ from the list in {', '.join(odd) or 'order'}.")
+    if unencoded := set(found) - set(fields_of(spec.View)):
+        return Finding("fields", False, f"The view holds {', '.join(sorted(unencoded))}, which no observation shows.")
+    return Finding("fields", True, f"The view has the {len(found)} listed fields and no others.")
+
+
+def check_views(dealer: Dealer, episodes: int) -> Iterator[Finding]:
+    env, rng = dealer.env, np.random.default_rng(derive(dealer.seed, "worlds"))
+    faults: dict[str, str] = {}
+    seen = 0
+    for number in range(episodes):
+        try:
+            for step, _ in enumerate(islice(dealer.walk(number), _STEPS_PER_EPISODE)):
+                for seat in range(len(env.possible_agents)):
+                    seen += 1
+                    for check, fault in _faults(dealer, seat, rng):
+                        faults.setdefault(check, f"In episode {number}, after {step} moves, seat {seat}: {fault}")
+        except InvalidInput as error:
+            faults.setdefault("round trip", f"Episode {number} cannot be played: {error}")
+    for check, fine in (
+        ("round trip", f"encode and decode were inverse on {seen:,} views."),
+        ("sampled worlds", f"Each of {seen:,} worlds showed the seat its view again."),
+    ):
+        yield Finding(check, check not in faults, faults.get(check, fine))
+
+
+def _faults(dealer: Dealer, seat: int, rng: np.random.Generator) -> Iterator[tuple[str, str]]:
+    env, game = dealer.env, dealer.game
+    obs, true_view = env.observe(env.possible_agents[seat]), env.view(env.possible_agents[seat])
+    if game.decode(obs) != true_view or not np.array_equal(game.encode(true_view), obs["observation"]):
+        yield "round trip", "the observation is not exactly the view."
+    try:
+        world = game.sample_world(true_view, rng)
+    except InvalidInput:
+        yield "sampled worlds", "the sampler finds no world."
+        return
+    legal = np.flatnonzero(obs["action_mask"]).tolist()
+    if world.view(0) != true_view:
+        yield "sampled worlds", "a world shows the seat another view."
+    elif world.done != true_view.done:
+        yield "sampled worlds", "a world is finished and the game is not, or the reverse."
+    elif legal != [0] and (world.to_move != 0 or world.legal_actions() != legal):
+        yield "sampled worlds", "a world does not offer the seat its legal moves."
+    else:
+        try:
+            for other in range(1, game.num_seats):
+                game.decode(world.observe(other))
+        except InvalidInput:
+            yield "sampled worlds", "a world shows another seat a view that no game could."

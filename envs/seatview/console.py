@@ -1,0 +1,50 @@
+"""Output for the command line: results on standard output, progress on standard error."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.table import Table
+
+Report = Callable[[float, str], None]
+"""Takes the share of the work that is done, and a note to show beside it."""
+
+
+def print_json(data: Any) -> None:
+    print(json.dumps(data, indent=2))
+
+
+def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    table = Table(title=title, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD, pad_edge=False)
+    for name in header:
+        table.add_column(name, overflow="fold")
+    for row in rows:
+        table.add_row(*map(str, row))
+    Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 120).print(table)
+
+
+@contextmanager
+def progress_bar(title: str, visible: bool = True) -> Iterator[Report]:
+    """A bar on a terminal. In a log or a pipe it is one line for each tenth of the work."""
+    console = Console(stderr=True)
+    if not visible or not console.is_terminal:
+        tenths = 0
+
+        def log(share: float, note: str) -> None:
+            nonlocal tenths
+            if visible and int(share * 10) > tenths:
+                tenths = int(share * 10)
+                print(f"{title}: {min(share, 1):.0%} {note}".rstrip(), file=sys.stderr, flush=True)
+
+        yield log
+        return
+    text = TextColumn("{task.description}", markup=False), TextColumn("{task.fields[note]}", markup=False)
+    columns = text[0], BarColumn(20), TaskProgressColumn(), TimeRemainingColumn(), text[1]
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as progress:
+        task = progress.add_task(title, total=1.0, note="")
+        yield lambda share, note: progress.update(task, completed=share, note=note)
