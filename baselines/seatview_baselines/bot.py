@@ -77,7 +77,9 @@ class Bot(BatchPolicy):
     def _choose(self, observations: Array, masks: Array, keys: Array) -> Array:
         views, actions = self.game.read_views(observations), np.empty(len(keys), np.int64)
         for first in range(0, len(keys), _ROWS_PER_CALL):
-            self._decide(views, masks, self._params, keys, actions, first, min(first + _ROWS_PER_CALL, len(keys)))
+            self._decide(
+                views, masks, self._params, keys, actions, first, min(first + _ROWS_PER_CALL, len(keys))
+            )
         if len(actions) and (worst := actions.min()) < 0:
             wrong_mask = "The action mask does not belong to this observation."
             raise InvalidInput(wrong_mask if worst == _WRONG_MASK else NO_WORLD)
@@ -103,7 +105,9 @@ def _decider(game: GameSpec, bot: BotSpec) -> Callable[..., None]:
     list_moves, choose = kernels(game).list_moves, bot.choose
 
     @allocating_driver
-    def decide(views: Array, masks: Array, params: Array, keys: Array, actions: Array, first: int, stop: int) -> None:
+    def decide(
+        views: Array, masks: Array, params: Array, keys: Array, actions: Array, first: int, stop: int
+    ) -> None:
         moves, rng = local(Moves), local(Rng)
         for row in range(first, stop):
             list_moves(views[row], moves)

@@ -107,4 +107,6 @@ def _build(maker: Any, game: Game, options: dict[str, Any]) -> Any:
     except SeatviewError:
         raise
     except Exception as error:
-        raise InvalidInput(f"Cannot make a policy from {maker.__name__}: {type(error).__name__}: {error}") from error
+        raise InvalidInput(
+            f"Cannot make a policy from {maker.__name__}: {type(error).__name__}: {error}"
+        ) from error

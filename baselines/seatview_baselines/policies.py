@@ -37,13 +37,17 @@ class BatchPolicy:
 
     def _unpack(self, obs: Any, batched: bool) -> tuple[Array, Array]:
         if not isinstance(obs, Mapping) or "observation" not in obs or "action_mask" not in obs:
-            raise InvalidInput(f'A policy takes a dict with "observation" and "action_mask", not {shown(obs)}.')
+            raise InvalidInput(
+                f'A policy takes a dict with "observation" and "action_mask", not {shown(obs)}.'
+            )
         observations = self.game.check_floats(obs["observation"], batched)
         masks = self.game.check_masks(obs["action_mask"], batched)
         if not batched:
             return observations[np.newaxis], masks[np.newaxis]
         if len(observations) != len(masks):
-            raise InvalidInput(f"The batch has {len(observations)} observations but {len(masks)} action masks.")
+            raise InvalidInput(
+                f"The batch has {len(observations)} observations but {len(masks)} action masks."
+            )
         return observations, masks
 
     def __repr__(self) -> str:
@@ -64,7 +68,9 @@ class MixedPolicy(BatchPolicy):
 
     def _choose(self, observations: Array, masks: Array, keys: Array) -> Array:
         below = self._chances(observations, masks).cumsum(axis=1)
-        drawn = (keys >> 13) * 2.0**-50 * below[:, -1]  # always short of the total, so no illegal action is reached
+        drawn = (
+            (keys >> 13) * 2.0**-50 * below[:, -1]
+        )  # always short of the total, so no illegal action is reached
         return (below > drawn[:, np.newaxis]).argmax(axis=1)
 
 

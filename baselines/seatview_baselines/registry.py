@@ -50,7 +50,9 @@ def entries(game: Game) -> dict[str, Entry]:
     shipped = {"random": Entry("Every legal action alike.", _random)}
     shipped |= {name: _bot_entry(name, spec) for name, spec in bot_specs(game.spec).items()}
     added = (_installed() | _registered).items()
-    return shipped | {name: entry for (owner, name), entry in added if owner in (None, game.name) and name not in shipped}
+    return shipped | {
+        name: entry for (owner, name), entry in added if owner in (None, game.name) and name not in shipped
+    }
 
 
 @cache
@@ -71,7 +73,9 @@ def _random(game: Game, /, **options: Any) -> Policy:
 
 def _bot_entry(name: str, spec: BotSpec) -> Entry:
     return Entry(
-        spec.doc, lambda game, /, **options: Bot(game, name, spec, options), lambda game: not spec.cannot_play(game)
+        spec.doc,
+        lambda game, /, **options: Bot(game, name, spec, options),
+        lambda game: not spec.cannot_play(game),
     )
 
 
@@ -81,7 +85,9 @@ def _installed() -> dict[tuple[str | None, str], Entry]:
     found = {}
     for point in entry_points(group="seatview.policies"):
         game, _, name = point.name.rpartition(".")
-        found[plain(game) or None, plain(name)] = Entry(f"From {point.module}.", partial(_call_entry_point, point))
+        found[plain(game) or None, plain(name)] = Entry(
+            f"From {point.module}.", partial(_call_entry_point, point)
+        )
     return found
 
 

@@ -37,7 +37,9 @@ def view_rows(game: Game) -> Rows:
     for name, field in game.layout.fields.items():
         kind = field.meaning(game.rules_record) + "".join(f", per {axis.name}" for axis in field.repeats)
         where = game.layout.slices[name]
-        rows.append({"field": name, "floats": f"{where.start}:{where.stop}", "kind": kind, "meaning": field.doc})
+        rows.append(
+            {"field": name, "floats": f"{where.start}:{where.stop}", "kind": kind, "meaning": field.doc}
+        )
     return rows
 
 
@@ -79,7 +81,9 @@ def show(game: str, *, json: bool = False) -> None:
         print_json({**about, "rules": loaded.rules.to_dict(), **tables, "actions": loaded.action_names})
         return
     print(f"{loaded.id}: {about['summary']}")
-    print(f"{loaded.num_seats} seats, {loaded.num_actions} actions, {loaded.observation_size} floats observed\n")
+    print(
+        f"{loaded.num_seats} seats, {loaded.num_actions} actions, {loaded.observation_size} floats observed\n"
+    )
     tables["actions"] = action_rows(loaded)
     tables["policies"] = [{"policy": name, "about": doc} for name, doc in about["policies"].items()]
     for title, rows in tables.items():

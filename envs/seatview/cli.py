@@ -13,9 +13,17 @@ COMMANDS = {
     "list": ("seatview.catalog:list_games", "List the games and their baselines."),
     "show": ("seatview.catalog:show", "Describe a game: its options, view and actions."),
     "eval": ("seatview_baselines.arena.command:eval_command", "Score one policy against another."),
-    "audit": ("seatview.audit.command:audit_command", "Check that nothing hidden leaks and the deal is fair."),
+    "audit": (
+        "seatview.audit.command:audit_command",
+        "Check that nothing hidden leaks and the deal is fair.",
+    ),
     "train": ("seatview_training.command:train_command", "Train an agent by self-play."),
 }
+
+
+def _complain(error: Exception) -> int:
+    print(f"seatview: {' '.join(str(error).split())}", file=sys.stderr)
+    return 2
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -35,8 +43,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return app(arguments, print_error=False, exit_on_error=False) or 0
     except (SeatviewError, CycloptsError) as error:
-        print(f"seatview: {' '.join(str(error).split())}", file=sys.stderr)
-        return 2
+        return _complain(error)
+    except ImportError as error:  # cyclopts wraps what a subcommand's import raises
+        if isinstance(error.__cause__, SeatviewError):
+            return _complain(error.__cause__)
+        raise
     except KeyboardInterrupt:
         print("seatview: interrupted", file=sys.stderr)
         return 130

@@ -25,7 +25,9 @@ def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[Any]]
         table.add_column(name, overflow="fold")
     for row in rows:
         table.add_row(*map(str, row))
-    Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 120).print(table)
+    Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 120).print(
+        table
+    )
 
 
 @contextmanager

@@ -43,7 +43,9 @@ def save(folder: Path, policy: NetworkPolicy, training: Mapping[str, Any]) -> No
     _replace(folder / DESCRIPTION, f"{json.dumps(description, indent=2)}\n".encode())
 
 
-def load_policy(folder: str | os.PathLike[str], game: GameLike | None = None, /, **options: Any) -> NetworkPolicy:
+def load_policy(
+    folder: str | os.PathLike[str], game: GameLike | None = None, /, **options: Any
+) -> NetworkPolicy:
     """The policy in a checkpoint folder, for its own game or one that differs in `match` or `reward`.
 
     The one option, `greedy`, overrides the stored choice between the likeliest move and a sampled one.
@@ -70,7 +72,9 @@ def load_policy(folder: str | os.PathLike[str], game: GameLike | None = None, /,
     if not trained_on.plays_like(wanted):
         raise InvalidInput(f"The checkpoint {path} is for {trained_on}, not for {wanted}.")
     _read_weights(path, network)
-    return NetworkPolicy(wanted, network, options.get("greedy", stored_greedy), format_call(str(path), options))
+    return NetworkPolicy(
+        wanted, network, options.get("greedy", stored_greedy), format_call(str(path), options)
+    )
 
 
 def _read_description(folder: Path) -> dict[str, Any]:
@@ -87,7 +91,9 @@ def _read_description(folder: Path) -> dict[str, Any]:
     if version is None or not is_whole(version) or version < 1:
         raise _damaged(folder, f"{DESCRIPTION} has no format version")
     if version > FORMAT:
-        raise InvalidInput(f"The checkpoint {folder} has format {shown(version)}, and this seatview reads up to {FORMAT}. Upgrade it.")
+        raise InvalidInput(
+            f"The checkpoint {folder} has format {shown(version)}, and this seatview reads up to {FORMAT}. Upgrade it."
+        )
     return description
 
 

@@ -52,6 +52,10 @@ def train_command(
     if json:
         print_json({"out": str(folder), **description})
         return
-    print("Trained for {steps:,} steps, in {episodes:,} games and {seconds:.0f} s.".format(**description["training"]))
+    print(
+        "Trained for {steps:,} steps, in {episodes:,} games and {seconds:.0f} s.".format(
+            **description["training"]
+        )
+    )
     print(f"Score it: {shlex.join(['seatview', 'eval', str(loaded), str(folder), 'heuristic'])}")
     print(f"Its log:  {shlex.join(['tensorboard', '--logdir', str(folder)])}")

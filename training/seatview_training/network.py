@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from seatview.core.game import Game
+from seatview_training.settings import Settings
 
 
 class MLP(nn.Module):
@@ -26,6 +27,12 @@ class MLP(nn.Module):
         for layer in self.layers:
             features = torch.relu(layer(features))
         return self.logits(features), self.value(features).squeeze(-1)
+
+
+def mixed_precision(settings: Settings) -> torch.autocast:
+    """Multiply matrices in bfloat16, if the settings allow it and the processor has instructions for it."""
+    native = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+    return torch.autocast("cpu", torch.bfloat16, enabled=settings.bfloat16 and native)
 
 
 def masked_log_chances(logits: Tensor, masks: Tensor) -> Tensor:

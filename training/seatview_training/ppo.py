@@ -8,7 +8,7 @@ from seatview.console import progress_bar
 from seatview.core.game import GameLike, load_game
 from seatview.core.rng import derive
 from seatview.errors import InvalidInput
-from seatview_training.network import MLP, masked_log_chances
+from seatview_training.network import MLP, masked_log_chances, mixed_precision
 from seatview_training.policy import NetworkPolicy
 from seatview_training.rollout import Experience, SelfPlay
 from seatview_training.run import Run, torch_seeded
@@ -32,14 +32,23 @@ def train(
         with Run(out, policy, settings) as run, progress_bar(f"Training on {loaded}", progress) as report:
             while (left := 1.0 - run.spent()) > 0:
                 optimiser.param_groups[0]["lr"] = settings.learning_rate * left
-                metrics = update(network, optimiser, games.collect(network), settings, settings.entropy * left)
+                metrics = update(
+                    network, optimiser, games.collect(network), settings, settings.entropy * left
+                )
                 run.record(settings.num_envs * settings.rollout, games.episodes, metrics)
-                report(run.spent(), f"{run.steps:,} steps, {games.episodes:,} games, entropy {metrics['entropy']:.2f}")
+                report(
+                    run.spent(),
+                    f"{run.steps:,} steps, {games.episodes:,} games, entropy {metrics['entropy']:.2f}",
+                )
     return policy
 
 
 def update(
-    network: MLP, optimiser: torch.optim.Optimizer, played: Experience, settings: Settings, entropy_bonus: float
+    network: MLP,
+    optimiser: torch.optim.Optimizer,
+    played: Experience,
+    settings: Settings,
+    entropy_bonus: float,
 ) -> dict[str, float]:
     """Improve the network on one rollout, and return the means of some figures to watch."""
     names = "policy_loss", "value_loss", "entropy", "approx_kl", "clipped"
@@ -50,19 +59,24 @@ def update(
     for _ in range(settings.epochs):
         shuffled = played.usable[torch.randperm(len(played.usable))]
         for rows in shuffled.tensor_split(max(round(len(shuffled) / settings.minibatch), 1)):
-            logits, values = network(played.observations.index_select(0, rows))
-            log_chances = masked_log_chances(logits, played.masks.index_select(0, rows))
-            log_ratio = log_chances.gather(1, played.actions[rows, None]).squeeze(1) - played.log_chances[rows]
+            with mixed_precision(settings):
+                logits, values = network(played.observations.index_select(0, rows))
+            log_chances = masked_log_chances(logits.float(), played.masks.index_select(0, rows))
+            log_ratio = (
+                log_chances.gather(1, played.actions[rows, None]).squeeze(1) - played.log_chances[rows]
+            )
             ratio = log_ratio.exp()
             near = ratio.clamp(1 - settings.clip, 1 + settings.clip)
             advantages = (played.advantages[rows] - mean) / (spread + 1e-8)
 
             policy_loss = -torch.minimum(ratio * advantages, near * advantages).mean()
-            value_loss = (values - played.returns[rows]).square().mean()
+            value_loss = (values.float() - played.returns[rows]).square().mean()
             entropy = -(log_chances.exp() * log_chances).sum(dim=1).mean()
             loss = policy_loss + settings.value_weight * value_loss - entropy_bonus * entropy
             if not loss.isfinite():
-                raise InvalidInput("Training has diverged: the loss is not finite. Try a lower learning_rate.")
+                raise InvalidInput(
+                    "Training has diverged: the loss is not finite. Try a lower learning_rate."
+                )
 
             optimiser.zero_grad()
             loss.backward()

@@ -11,7 +11,7 @@ from seatview.api.batch import Step
 from seatview.core.game import Game
 from seatview.core.rng import derive
 from seatview_training.advantages import credit_seats
-from seatview_training.network import MLP, masked_log_chances
+from seatview_training.network import MLP, masked_log_chances, mixed_precision
 from seatview_training.settings import Settings
 
 
@@ -42,7 +42,9 @@ class SelfPlay:
         self._stop = self._start + settings.rollout
         # Points are brought near the size of a win, for which the settings are made.
         rules = game.rules_record
-        self._scale = 1.0 if game.rules.reward == "win" else 1 / max((rules.most_points - rules.least_points) / 4, 1)
+        self._scale = (
+            1.0 if game.rules.reward == "win" else 1 / max((rules.most_points - rules.least_points) / 4, 1)
+        )
 
         shape = (self._stop + 1, settings.num_envs)
         self._observations = np.zeros((*shape, game.observation_size), np.float32)
@@ -50,9 +52,8 @@ class SelfPlay:
         self._seats, self._actions = np.zeros((2, *shape), np.int64)
         self._log_chances, self._values = np.zeros((2, *shape), np.float32)
         self._rewards = np.zeros((*shape, game.num_seats), np.float32)
-        self._done, self._filled = np.zeros((2, *shape), bool)
+        self._done, self._decided = np.zeros((2, *shape), bool)
         self._seats[: self._start] = np.arange(self._start)[:, np.newaxis]
-        self._filled[self._start : self._stop] = True
         self._batch.reset(out=self._after(self._stop - 1))
         self._carried: tuple[np.ndarray, ...] = ()
 
@@ -69,36 +70,42 @@ class SelfPlay:
         settings, span = self.settings, slice(self._stop)
         credit = credit_seats(
             self._seats,
+            self._decided,
             self._values,
             self._rewards[span] * self._scale,
             self._done[span],
             settings.discount,
             settings.gae_lambda,
         )
-        unsettled = self._filled[span] & ~credit.settled
+        unsettled = self._decided[span] & ~credit.settled
         self._carried = (*np.nonzero(unsettled), credit.earned[unsettled] / self._scale)
         kept = self._observations, self._masks, self._actions, self._log_chances
         arrays = *(array[span] for array in kept), credit.advantages, credit.advantages + self._values[span]
-        usable = torch.from_numpy(np.flatnonzero(self._filled[span] & credit.settled))
+        usable = torch.from_numpy(np.flatnonzero(credit.settled))
         return Experience._make([*(torch.from_numpy(array).flatten(0, 1) for array in arrays), usable])
 
     def _decide(self, network: MLP, time: int) -> None:
-        logits, values = network(torch.from_numpy(self._observations[time]))
-        log_chances = masked_log_chances(logits, torch.from_numpy(self._masks[time]))
+        """A forced move is simply played: it has nothing to teach, and costs the network no time."""
+        masks = self._masks[time]
+        self._actions[time], self._decided[time] = masks.argmax(axis=1), masks.sum(axis=1, dtype=np.int16) > 1
+        games = np.flatnonzero(self._decided[time])
+        with mixed_precision(self.settings):
+            logits, values = network(torch.from_numpy(self._observations[time, games]))
+        log_chances = masked_log_chances(logits.float(), torch.from_numpy(masks[games]))
         below = log_chances.exp().cumsum(dim=1)
         # A draw strictly between 0 and the total can only land on an action with a chance above 0.
         drawn = torch.rand(len(below), 1).clamp(1e-7, 1 - 1e-6) * below[:, -1:]
         actions = torch.searchsorted(below, drawn)
-        self._actions[time] = actions.squeeze(1)
-        self._log_chances[time] = log_chances.gather(1, actions).squeeze(1)
-        self._values[time] = values
+        self._actions[time, games] = actions.squeeze(1).numpy()
+        self._log_chances[time, games] = log_chances.gather(1, actions).squeeze(1).numpy()
+        self._values[time, games] = values.float().numpy()
 
     def _after(self, time: int) -> Step:
         following = self._observations[time + 1], self._masks[time + 1], self._seats[time + 1]
         return Step(*following, self._rewards[time], self._done[time])
 
     def _carry_over(self) -> None:
-        self._filled[: self._start] = False
+        self._decided[: self._start] = False
         self._rewards[: self._start] = 0.0
         if self._carried:
             times, games, earned = self._carried
@@ -106,6 +113,6 @@ class SelfPlay:
             for array in (self._observations, self._masks, self._actions, self._log_chances, self._values):
                 array[seats, games] = array[times, games]
             self._rewards[seats, games, seats] = earned
-            self._filled[seats, games] = True
+            self._decided[seats, games] = True
         for array in (self._observations, self._masks, self._seats):
             array[self._start] = array[self._stop]

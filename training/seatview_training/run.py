@@ -42,7 +42,9 @@ class Run:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             if any(self.folder.iterdir()):
-                raise InvalidInput(f"{self.folder} is not empty, and a run is never overwritten. Choose a new folder.")
+                raise InvalidInput(
+                    f"{self.folder} is not empty, and a run is never overwritten. Choose a new folder."
+                )
             self._began = self._saved = time.monotonic()
             self._save()
         except OSError as error:
@@ -71,7 +73,11 @@ class Run:
     def _save(self) -> None:
         training = {"steps": self.steps, "episodes": self.episodes, "seconds": round(self._seconds(), 1)}
         training |= {"finished": self.spent() >= 1}
-        checkpoint.save(self.folder, self.policy, {**training, "torch": torch.__version__, "settings": asdict(self.settings)})
+        checkpoint.save(
+            self.folder,
+            self.policy,
+            {**training, "torch": torch.__version__, "settings": asdict(self.settings)},
+        )
         self._saved = time.monotonic()
 
     def __enter__(self) -> Self:

@@ -30,7 +30,7 @@ class Settings:
     """Widths of the network's layers."""
     epochs: int = 1
     """Passes over each rollout."""
-    minibatch: int = 2048
+    minibatch: int = 512
     """Decisions in each gradient step."""
     learning_rate: float = 2e-3
     """Of Adam, at the start. It falls to zero with the budget."""
@@ -48,6 +48,8 @@ class Settings:
     """Longer gradients are cut to this length."""
     greedy: bool = False
     """Whether the saved policy plays its likeliest move by default, or samples."""
+    bfloat16: bool = True
+    """Train in mixed precision where the processor makes it faster. The saved policy is always float32."""
     threads: int | None = None
     """For torch; by default, its own choice."""
 
@@ -59,7 +61,9 @@ class Settings:
         if self.minutes is None and self.steps is None:
             object.__setattr__(self, "minutes", 2.0)
         if self.num_envs * self.rollout > MAX_ROLLOUT:
-            raise InvalidInput(f"num_envs times rollout is at most {MAX_ROLLOUT:,}, not {self.num_envs * self.rollout:,}.")
+            raise InvalidInput(
+                f"num_envs times rollout is at most {MAX_ROLLOUT:,}, not {self.num_envs * self.rollout:,}."
+            )
 
 
 _LIMITS: Mapping[str, Option] = {
@@ -78,11 +82,12 @@ _LIMITS: Mapping[str, Option] = {
     "value_weight": Real(0, 0, 100, ""),
     "max_grad_norm": Real(0, 1e-6, 1e6, ""),
     "greedy": Switch(False, ""),
+    "bfloat16": Switch(False, ""),
     "threads": Whole(0, 1, 256, ""),
 }
 
 PRESETS: Mapping[str, Mapping[str, Any]] = {
-    "dominoes": {"greedy": True},
+    "dominoes": {"greedy": True, "entropy": 0.15, "learning_rate": 3e-3, "value_weight": 0.25},
 }
 
 

@@ -5,7 +5,14 @@ from seatview_baselines.arena.evaluation import evaluate
 
 
 def eval_command(
-    game: str, policy: str, opponent: str, *, deals: int = 2000, seed: int = 0, workers: int = 1, json: bool = False
+    game: str,
+    policy: str,
+    opponent: str,
+    *,
+    deals: int = 2000,
+    seed: int = 0,
+    workers: int = 1,
+    json: bool = False,
 ) -> None:
     """Score one policy against another on duplicate deals, with 95% intervals.
 

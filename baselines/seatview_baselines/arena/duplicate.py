@@ -37,7 +37,9 @@ def play_chunk(game: Game, seatings: Sequence[Seating], seed: int, deals: range)
         tables.begin(tables.rows)
         players = [Player(seating[seat % sides], game) for seat in seats]
         try:
-            play_to_the_end(tables, players, [policy_stream(seed, deals.start, number, seat) for seat in seats])
+            play_to_the_end(
+                tables, players, [policy_stream(seed, deals.start, number, seat) for seat in seats]
+            )
         except PolicyFault as fault:
             where = f"deals {deals[0]} to {deals[-1]}" if fault.row is None else f"deal {deals[fault.row]}"
             raise PolicyError(f"{fault} ({game}, seed {seed}, {where})") from fault.__cause__

@@ -44,7 +44,9 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """Ready for JSON, with the version of this format and of seatview."""
-        fields = {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()}
+        fields = {
+            name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()
+        }
         return {"format": FORMAT, "seatview": seatview.__version__, **fields}
 
     def __str__(self) -> str:
@@ -74,7 +76,10 @@ def evaluate(
     of threads. Further keywords are the game's options.
     """
     loaded, seed = load_game(game, **options), check_seed(seed)
-    deals, workers = check_whole("deals", deals, 1, MAX_DEALS), check_whole("workers", workers, 1, MAX_WORKERS)
+    deals, workers = (
+        check_whole("deals", deals, 1, MAX_DEALS),
+        check_whole("workers", workers, 1, MAX_WORKERS),
+    )
     a, b, sides = load(policy, loaded), load(opponent, loaded), range(loaded.num_sides)
     seatings = [[a if side == own else b for side in sides] for own in sides]
 

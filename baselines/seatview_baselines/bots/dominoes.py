@@ -9,9 +9,9 @@ from seatview.core.engine import kernels
 from seatview.core.game import Game
 from seatview.core.jit import kernel
 from seatview.core.memory import copy, local, local_array
-from seatview.core.options import Switch, Whole
+from seatview.core.options import OneOf, Switch, Whole
 from seatview.core.record import Record
-from seatview.core.rng import Rng
+from seatview.core.rng import Rng, shuffle
 from seatview.core.table import MAX_ACTIONS, Moves
 from seatview.games.dominoes import SPEC
 from seatview.games.dominoes.actions import END_OF, PLAY, TILE_OF
@@ -59,7 +59,9 @@ def _merit(view: View, action: int) -> float:
         join(ends, tile, END_OF[action])
     left, open_ends = without(view.hand, tile), bit(ends[0]) | bit(ends[1])
 
-    merit = PIPS[tile] + DOUBLE * (LOW[tile] == HIGH[tile]) + REPLY_KEPT * count(left & showing_any(open_ends))
+    merit = (
+        PIPS[tile] + DOUBLE * (LOW[tile] == HIGH[tile]) + REPLY_KEPT * count(left & showing_any(open_ends))
+    )
     for number in range(NUMBERS):
         merit += NUMBER_KEPT * (left & SHOWING[number] != 0)
     for end in ends:
@@ -77,8 +79,10 @@ class ClassicParams(Record):
     samples: Annotated[int, Whole(30, 1, MAX_SAMPLES, "Hands guessed for the opponent.")]
     depth: Annotated[int, Whole(6, 1, MAX_PLIES, "Plies searched in each, a pass being one.")]
     memory: Annotated[bool, Switch(False, "Guess only hands that fit the opponent's passes.")]
+    ties: Annotated[int, OneOf(("per_move", "per_sample"), "How often the order that breaks ties is drawn.")]
 
 
+PER_MOVE, PER_SAMPLE = range(2)
 GOING_OUT = 10_000.0
 BLOCKED = 5_000.0
 MOBILITY = 0.5
@@ -106,20 +110,24 @@ def classic_pimc(view: View, moves: Moves, params: ClassicParams, rng: Rng) -> i
     copy(recalled, view)
     if not params.memory:
         recalled.passed_after[1] = recalled.forced_opening = False
-    worth, votes = local_array(np.float64, MAX_ACTIONS), local_array(np.float64, MAX_ACTIONS)
+    order, votes = local_array(np.int64, MAX_ACTIONS), local_array(np.float64, MAX_ACTIONS)
     for index in range(moves.count):
-        votes[index] = 0.0
-    for _ in range(params.samples):
+        order[index], votes[index] = index, 0.0
+    for sample in range(params.samples):
         if not imagine(recalled, rng, guess):
             return NO_MOVE
-        best = -GOING_OUT
-        for index in range(moves.count):
+        if sample == 0 or params.ties == PER_SAMPLE:
+            shuffle(rng, order, moves.count)  # a tie goes to the move that comes first
+        best, choice = -GOING_OUT, order[0]
+        for place in range(moves.count):
             copy(world, guess)
-            step(world, moves.actions[index])
-            # The window opens just under the best so far, so a tie is told from a worse move.
-            worth[index] = _classic_search(world, params.depth - 1, best - MOBILITY / 2, GOING_OUT, False)
-            best = max(best, worth[index])
-        votes[best_index(worth, moves.count, rng)] += 1.0
+            step(world, moves.actions[order[place]])
+            worth = _classic_search(world, params.depth - 1, best, GOING_OUT, False)
+            if worth > best:
+                best, choice = worth, order[place]
+            if best == GOING_OUT:
+                break
+        votes[choice] += 1.0
     return moves.actions[best_index(votes, moves.count, rng)]
 
 
@@ -151,7 +159,9 @@ def _solve(world: State, by_points: bool) -> float:
 BASELINES = Baselines(
     bots={
         "heaviest": BotSpec("Plays the legal tile with the most pips.", heaviest),
-        "heuristic": BotSpec("Sheds weight and doubles, keeps variety, and leaves ends passed on.", heuristic),
+        "heuristic": BotSpec(
+            "Sheds weight and doubles, keeps variety, and leaves ends passed on.", heuristic
+        ),
         "classic_pimc": BotSpec(
             "Guessed hands vote after a shallow alpha-beta search. It forgets passes.",
             classic_pimc,

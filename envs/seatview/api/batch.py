@@ -53,7 +53,9 @@ class Batch:
         self._tables = Tables(game, num_envs)
         self.num_envs = n = len(self._tables.rows)
         self.threads = check_whole("threads", threads, 1, MAX_THREADS)
-        self._shares = [part for part in pairwise(n * i // threads for i in range(threads + 1)) if part[0] < part[1]]
+        self._shares = [
+            part for part in pairwise(n * i // threads for i in range(threads + 1)) if part[0] < part[1]
+        ]
         self._referee = Referee(on_illegal)
         self._rng = Rng.zeros(1)
         self._seed(check_seed(seed))
@@ -113,7 +115,9 @@ class Batch:
         for name, given, (shape, dtype) in zip(Step._fields, out, self._arrays, strict=True):
             fits = isinstance(given, np.ndarray) and given.shape == shape and given.dtype == dtype
             if not (fits and given.flags.carray):
-                raise InvalidInput(f"out.{name} must be a writable, contiguous {dtype.__name__} array of shape {shape}.")
+                raise InvalidInput(
+                    f"out.{name} must be a writable, contiguous {dtype.__name__} array of shape {shape}."
+                )
         return out
 
     def _cycle(self, actions: Array, step: Step) -> Step:

@@ -24,10 +24,14 @@ def read_pool(opponent: Any) -> tuple[list[Any], Array]:
     if isinstance(opponent, Mapping):
         opponent = list(opponent.items())
     entries = opponent if isinstance(opponent, list | tuple) else [opponent]
-    pairs = [entry if isinstance(entry, list | tuple) and len(entry) == 2 else (entry, 1) for entry in entries]
+    pairs = [
+        entry if isinstance(entry, list | tuple) and len(entry) == 2 else (entry, 1) for entry in entries
+    ]
     for policy, weight in pairs:
         if not isinstance(weight, Real) or not 0 <= float(weight) < math.inf:
-            raise InvalidInput(f"The weight of {shown(policy)} must be a number of 0 or more, not {shown(weight)}.")
+            raise InvalidInput(
+                f"The weight of {shown(policy)} must be a number of 0 or more, not {shown(weight)}."
+            )
     weights = np.array([weight for _, weight in pairs], float)
     if not weights.any():
         raise InvalidInput("An opponent pool needs at least one policy with a weight above 0.")

@@ -111,12 +111,18 @@ class SeatVectorEnv(VectorEnv[Array, Any, Array]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         **options: Any,
     ) -> None:
-        modes = {form: mode for mode in (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP) for form in (mode, mode.value)}
+        modes = {
+            form: mode
+            for mode in (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)
+            for form in (mode, mode.value)
+        }
         if autoreset_mode not in modes:
             raise InvalidInput(f"autoreset_mode must be NextStep or SameStep, not {autoreset_mode!r}.")
         self.metadata = {**SeatEnv.metadata, "autoreset_mode": modes[autoreset_mode]}
         self.game = load_game(game, **options)
-        self._games = SeatedGames(self.game, num_envs, opponent, partner, seat, Referee(on_illegal, warn=True))
+        self._games = SeatedGames(
+            self.game, num_envs, opponent, partner, seat, Referee(on_illegal, warn=True)
+        )
         self._renderer = Renderer(render_mode, reveal)
         self.render_mode = self._renderer.mode
         self.num_envs = int(num_envs)
@@ -129,7 +135,9 @@ class SeatVectorEnv(VectorEnv[Array, Any, Array]):
     def reset(self, *, seed: Any = None, options: Info | None = None) -> tuple[Array, Info]:
         """Start an episode in every game. A fixed position in `options` holds for these episodes only."""
         if isinstance(seed, list | tuple):  # the games share their opponents' streams, so they share a seed
-            seed = int(np.random.SeedSequence([check_seed(part) for part in seed]).generate_state(1, np.uint64)[0])
+            seed = int(
+                np.random.SeedSequence([check_seed(part) for part in seed]).generate_state(1, np.uint64)[0]
+            )
         self._games.reset(seed, options)
         super().reset(seed=None if seed is None else int(seed))
         self._ended[:] = False
@@ -167,7 +175,9 @@ class SeatVectorEnv(VectorEnv[Array, Any, Array]):
         """Each game as the caller's seat sees it."""
         games = self._games
         games.check_begun()
-        return tuple(self._renderer.render(games.tables, row, seat, reveal) for row, seat in enumerate(games.seats))
+        return tuple(
+            self._renderer.render(games.tables, row, seat, reveal) for row, seat in enumerate(games.seats)
+        )
 
     def _show(self) -> tuple[Array, Info]:
         seen = self._games.observe()

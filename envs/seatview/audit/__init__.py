@@ -39,7 +39,12 @@ class AuditReport:
         return [finding for finding in self.findings if not finding.passed]
 
     def to_dict(self) -> dict[str, Any]:
-        return {"format": 1, "passed": self.passed, **asdict(self), "findings": list(map(asdict, self.findings))}
+        return {
+            "format": 1,
+            "passed": self.passed,
+            **asdict(self),
+            "findings": list(map(asdict, self.findings)),
+        }
 
     def __bool__(self) -> bool:
         return self.passed

@@ -37,12 +37,16 @@ def check_deals(game: Game, seed: int, deals: int) -> Finding:
             # Binomial tails: exact for dice and single places, and on the safe side for a hand of cards.
             times = tally[label]
             tail = min(bdtr(times, total, share), bdtrc(times - 1, total, share) if times else 1.0)
-            tails[f"{label} came up {times:,} times in {place}, against {total * share:,.0f} expected"] = 2 * tail
+            tails[f"{label} came up {times:,} times in {place}, against {total * share:,.0f} expected"] = (
+                2 * tail
+            )
     if not tails:
         return Finding("uniform deals", True, "This game deals nothing that is meant to be uniform.")
     worst, bound = min(tails, key=tails.__getitem__), FALSE_ALARM / len(tails)
     detail = f"Of {len(tails)} counts over {deals:,} deals, the least likely: {worst}"
-    return Finding("uniform deals", bool(tails[worst] >= bound), f"{detail} (p = {tails[worst]:.1e}, bound {bound:.1e}).")
+    return Finding(
+        "uniform deals", bool(tails[worst] >= bound), f"{detail} (p = {tails[worst]:.1e}, bound {bound:.1e})."
+    )
 
 
 def _places(position: Position, with_labels: bool) -> Iterator[tuple[str, list[str]]]:
@@ -50,14 +54,18 @@ def _places(position: Position, with_labels: bool) -> Iterator[tuple[str, list[s
         yield "the first seat", [str(position["first"])]
     if with_labels:
         yield from ((f"hand {seat}", hand) for seat, hand in enumerate(position.get("hands", ())))
-        yield from ((f"stock place {depth}", [label]) for depth, label in enumerate(position.get("stock", ())))
+        yield from (
+            (f"stock place {depth}", [label]) for depth, label in enumerate(position.get("stock", ()))
+        )
 
 
 def check_seats(game: Game, bot: Policy, seed: int, episodes: int) -> Finding:
     """Let one bot play every seat, with no deal replayed."""
     tables, seats = Tables(game, episodes), range(game.num_seats)
     tables.reset(derive(seed, "seats"), None)
-    play_to_the_end(tables, [Player(bot, game) for _ in seats], [policy_stream(seed, "seats", s) for s in seats])
+    play_to_the_end(
+        tables, [Player(bot, game) for _ in seats], [policy_stream(seed, "seats", s) for s in seats]
+    )
     shares, par = win_shares(tables).mean(axis=0), 1 / game.num_sides
     bound = sigmas(game.num_sides) * np.sqrt(par * (1 - par) / episodes)
     listed = ", ".join(f"{share:.1%}" for share in shares)

@@ -4,7 +4,9 @@ from seatview.audit import audit
 from seatview.console import print_json, print_table
 
 
-def audit_command(game: str, *, policy: str | None = None, deals: int = 200, seed: int = 0, json: bool = False) -> int:
+def audit_command(
+    game: str, *, policy: str | None = None, deals: int = 200, seed: int = 0, json: bool = False
+) -> int:
     """Check that nothing hidden leaks and the deal is fair. The exit status is 1 if a check fails.
 
     Args:
@@ -20,5 +22,7 @@ def audit_command(game: str, *, policy: str | None = None, deals: int = 200, see
     else:
         rows = [(item.check, "pass" if item.passed else "FAIL", item.detail) for item in report.findings]
         print_table(f"Audit of {report.game} with {report.policy}", ("check", "result", "detail"), rows)
-        print("All checks passed." if report.passed else f"{len(report.failures)} of {len(rows)} checks failed.")
+        print(
+            "All checks passed." if report.passed else f"{len(report.failures)} of {len(rows)} checks failed."
+        )
     return 0 if report.passed else 1

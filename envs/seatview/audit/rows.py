@@ -19,7 +19,9 @@ def check_rows(dealer: Dealer, policy: Policy) -> Finding:
     if not hasattr(policy, "act_batch") or hasattr(policy, "reset"):
         return Finding("batch rows", True, "The policy is only ever shown one game at a time.")
     env, rng = dealer.env, np.random.default_rng(derive(dealer.seed, "rows"))
-    turns = (env.observe(env.agent_selection) for n in count() for action in dealer.walk(n) if action is not None)
+    turns = (
+        env.observe(env.agent_selection) for n in count() for action in dealer.walk(n) if action is not None
+    )
     try:
         pool = list(islice(turns, 20 * _ROWS))
     except InvalidInput as error:

@@ -46,7 +46,9 @@ def check_twins(dealer: Dealer, policy: Policy, deals: int) -> Iterator[Finding]
         if difference := _first_difference(real, other):
             step, what = difference
             if what == _MOVE and _first_difference(real, _replay(dealer, policy, played, seat, fixed=False)):
-                detail = "The policy does not repeat its moves. It must draw only from the rng that it is given."
+                detail = (
+                    "The policy does not repeat its moves. It must draw only from the rng that it is given."
+                )
             else:
                 detail = f"In deal {number}, after {step} moves, seat {seat} can tell the twin by its {what}."
             yield Finding("twins", False, detail)
@@ -54,7 +56,9 @@ def check_twins(dealer: Dealer, policy: Policy, deals: int) -> Iterator[Finding]
         steps += len(real.steps)
         differ += real.revealed != other.revealed or real.others_saw != other.others_saw
         differ_to_others += real.others_saw != other.others_saw
-    yield Finding("twins", True, f"The seat could not tell any of {deals} deals from its twin, in {steps:,} steps.")
+    yield Finding(
+        "twins", True, f"The seat could not tell any of {deals} deals from its twin, in {steps:,} steps."
+    )
     yield Finding(
         "twins differ",
         differ >= MUST_DIFFER * deals and differ_to_others >= MUST_DIFFER_TO_OTHERS * deals,

@@ -21,9 +21,13 @@ def check_fields(game: Game) -> Finding:
     found, listed = [name for name in spec.View.members if name != "rules"], [*SHARED_FIELDS, *spec.fields]
     if found != listed:
         odd = sorted(set(found) ^ set(listed))
-        return Finding("fields", False, f"The view's fields differ from the list in {', '.join(odd) or 'order'}.")
+        return Finding(
+            "fields", False, f"The view's fields differ from the list in {', '.join(odd) or 'order'}."
+        )
     if unencoded := set(found) - set(fields_of(spec.View)):
-        return Finding("fields", False, f"The view holds {', '.join(sorted(unencoded))}, which no observation shows.")
+        return Finding(
+            "fields", False, f"The view holds {', '.join(sorted(unencoded))}, which no observation shows."
+        )
     return Finding("fields", True, f"The view has the {len(found)} listed fields and no others.")
 
 
@@ -37,7 +41,9 @@ def check_views(dealer: Dealer, episodes: int) -> Iterator[Finding]:
                 for seat in range(len(env.possible_agents)):
                     seen += 1
                     for check, fault in _faults(dealer, seat, rng):
-                        faults.setdefault(check, f"In episode {number}, after {step} moves, seat {seat}: {fault}")
+                        faults.setdefault(
+                            check, f"In episode {number}, after {step} moves, seat {seat}: {fault}"
+                        )
         except InvalidInput as error:
             faults.setdefault("round trip", f"Episode {number} cannot be played: {error}")
     for check, fine in (

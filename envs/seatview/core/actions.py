@@ -19,7 +19,7 @@ def agent_name(seat: int) -> str:
 
 
 def as_action(value: Any) -> int:
-    """The action as an int. Python and NumPy integers and 0-d arrays are actions; floats and bools are not."""
+    """Python and NumPy integers and 0-d arrays are actions; floats and bools are not."""
     if type(value) is np.int64:
         value = int(value)
     elif type(value) is not int:

@@ -53,7 +53,9 @@ def first_few(count: int) -> int:
     return bit(count) - 1
 
 
-@_compiles_to(types.boolean, lambda b, bits, item: b.icmp_signed("!=", b.and_(bits, _emit_bit(b, item)), _ZERO))
+@_compiles_to(
+    types.boolean, lambda b, bits, item: b.icmp_signed("!=", b.and_(bits, _emit_bit(b, item)), _ZERO)
+)
 def has(bits: int, item: int) -> bool:
     """Whether the item is in the set."""
     return bool(int(bits) & bit(item))

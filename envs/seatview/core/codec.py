@@ -68,7 +68,9 @@ class Layout:
             for skip in range(0, most + 1, LANES):
                 left = most + 1 - skip
                 if isinstance(field, Choice):
-                    self._add_piece(ONE_HOT, source, left, skip, required=left <= LANES and not field.optional)
+                    self._add_piece(
+                        ONE_HOT, source, left, skip, required=left <= LANES and not field.optional
+                    )
                 else:
                     self._add_piece(BITS, source + skip // LANES, left)
 

@@ -28,6 +28,7 @@ class Drivers:
     observe_one: Callable[..., None]
     cycle: Callable[..., None]
     read: Callable[..., tuple[int, int]]
+    list_legal: Callable[..., None]
     sample: Callable[..., bool]
 
 
@@ -99,7 +100,9 @@ def drivers(spec: GameSpec) -> Drivers:
         return NOBODY if state.done else state.to_move, state.deals != deals
 
     @kernel
-    def show(state: BaseState, seat: int, pieces: Array, view: BaseView, observation: Array, mask: Array) -> None:
+    def show(
+        state: BaseState, seat: int, pieces: Array, view: BaseView, observation: Array, mask: Array
+    ) -> None:
         moves = local(Moves)
         look(state, seat, view)
         encode(view, pieces, observation)
@@ -107,13 +110,17 @@ def drivers(spec: GameSpec) -> Drivers:
         write_mask(moves, mask)
 
     @driver
-    def observe(states: Array, rows: Array, seats: Array, pieces: Array, observations: Array, masks: Array) -> None:
+    def observe(
+        states: Array, rows: Array, seats: Array, pieces: Array, observations: Array, masks: Array
+    ) -> None:
         view = local(view_record)
         for index in range(len(rows)):
             show(states[rows[index]], seats[index], pieces, view, observations[index], masks[index])
 
     @driver
-    def observe_one(states: Array, seat: int, pieces: Array, views: Array, observation: Array, mask: Array) -> None:
+    def observe_one(
+        states: Array, seat: int, pieces: Array, views: Array, observation: Array, mask: Array
+    ) -> None:
         """Write what a seat sees in row 0, and leave its view in `views[0]`."""
         show(states[0], seat, pieces, views[0], observation, mask)
 
@@ -163,6 +170,10 @@ def drivers(spec: GameSpec) -> Drivers:
         return FINE, FINE
 
     @driver
+    def list_legal(views: Array, moves: Array) -> None:
+        list_moves(views[0], moves[0])
+
+    @driver
     def sample(views: Array, key: int, states: Array, moves: Array) -> bool:
         rng = local(Rng)
         rng.position = key
@@ -171,4 +182,4 @@ def drivers(spec: GameSpec) -> Drivers:
         turn_to_mover(states[0], local(view_record), moves[0])
         return True
 
-    return Drivers(begin, play, play_one, observe, observe_one, cycle, read, sample)
+    return Drivers(begin, play, play_one, observe, observe_one, cycle, read, list_legal, sample)

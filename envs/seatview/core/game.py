@@ -1,4 +1,4 @@
-"""A game under one set of options: its sizes, its action names, and the way between views and observations."""
+"""A game under one set of options: its sizes, its action names, its views and their observations."""
 
 import difflib
 from collections.abc import Mapping, Sequence
@@ -138,7 +138,8 @@ class Game:
         if fault == IMPLAUSIBLE:
             cause = "its fields contradict each other"
         else:
-            cause = f"its field {self.layout.field_at(fault)} cannot hold {observations[row, fault]:g} at index {fault}"
+            field = self.layout.field_at(fault)
+            cause = f"its field {field} cannot hold {observations[row, fault]:g} at index {fault}"
         raise InvalidInput(f"{subject} is not an observation of {self}: {cause}.")
 
     def _own(self, view: SeatView) -> SeatView:
@@ -152,7 +153,9 @@ class Game:
 
     def plays_like(self, other: "Game") -> bool:
         """Whether the two differ at most in `match` and `reward`, and so share observations and policies."""
-        same = all(other.rules.get(name) == self.rules[name] for name in self.rules.keys() - {"match", "reward"})
+        same = all(
+            other.rules.get(name) == self.rules[name] for name in self.rules.keys() - {"match", "reward"}
+        )
         return self.id == other.id and same
 
     def __eq__(self, other: object) -> bool:

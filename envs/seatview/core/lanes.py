@@ -47,7 +47,9 @@ def write_scaled(_: Any, out: Any, start: Any, words: Any, source: Any, least: A
         values = builder.load(_pointer(context, builder, words, args[2], args[3], _WORDS), align=2)
         above = builder.sub(builder.sext(values, _INTS), _splat(builder, args[4]))
         # A true division rounds alike on every machine, and never gives more than 1.
-        scaled = builder.fdiv(builder.sitofp(above, _FLOATS), builder.sitofp(_splat(builder, args[5]), _FLOATS))
+        scaled = builder.fdiv(
+            builder.sitofp(above, _FLOATS), builder.sitofp(_splat(builder, args[5]), _FLOATS)
+        )
         builder.store(scaled, _pointer(context, builder, out, args[0], args[1], _FLOATS), align=4)
 
     return types.none(out, types.int64, words, types.int64, types.int64, types.int64), emit

@@ -21,7 +21,7 @@ _ONE_AT_A_TIME = threading.RLock()
 
 @runtime_checkable
 class Policy(Protocol):
-    """Anything with `act`. It may also have `act_batch`, `probabilities`, `reset`, `name` and `thread_safe`."""
+    """It may also have `act_batch`, `probabilities`, `reset`, `name` and `thread_safe`."""
 
     def act(self, obs: Observation, rng: np.random.Generator) -> int: ...
 
@@ -92,7 +92,9 @@ class Player:
                 actions[index] = as_action(self._policy_at(row, seat).act(one, rng))
         except Exception as error:
             name = policy_name(self.policy)
-            raise PolicyFault(f"The policy {name} failed with {type(error).__name__}: {error}", row) from error
+            raise PolicyFault(
+                f"The policy {name} failed with {type(error).__name__}: {error}", row
+            ) from error
         return actions
 
     def _policy_at(self, row: int, seat: int) -> Policy:
@@ -106,7 +108,9 @@ class Player:
         return at_table[seat]
 
 
-def play_to_the_end(tables: Tables, players: Sequence[Player], streams: Sequence[np.random.Generator]) -> None:
+def play_to_the_end(
+    tables: Tables, players: Sequence[Player], streams: Sequence[np.random.Generator]
+) -> None:
     """Finish every game, given a player and a random stream for each seat. No call holds two seats."""
     while not tables.states["done"].all():
         for seat, (player, rng) in enumerate(zip(players, streams, strict=True)):

@@ -103,7 +103,9 @@ def complete_deal(
     used = Counter(item for place in [*hands, stock] for item in place)
     for item, times in used.items():
         if times > copies:
-            raise InvalidInput(f"The position has {labels.labels[item]} {times} times; the pack has {copies}.")
+            raise InvalidInput(
+                f"The position has {labels.labels[item]} {times} times; the pack has {copies}."
+            )
     rest = [item for item in range(len(labels.labels)) for _ in range(copies - used[item])]
     rest_from_seed(states).shuffle(rest)
     return [hand + [rest.pop() for _ in range(hand_size - len(hand))] for hand in hands], stock + rest

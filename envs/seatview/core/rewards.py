@@ -45,6 +45,8 @@ def _forfeit_reward(state: BaseState, side: int) -> float:
         return 0.0
     worst = -1.0
     if rules.reward == POINTS:
-        worst = rules.least_score - rules.most_score if rules.match else rules.least_points - rules.most_points
+        worst = (
+            rules.least_score - rules.most_score if rules.match else rules.least_points - rules.most_points
+        )
     offenders = count(state.forfeit)
     return worst if has(state.forfeit, side) else -worst * offenders / (rules.sides - offenders)

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from seatview.core.record import Array
+from seatview.core.table import Moves, listed_actions
 from seatview.core.text import score_lines
 
 if TYPE_CHECKING:
@@ -24,6 +25,12 @@ class SeatView:
     def to_dict(self) -> dict[str, Any]:
         """Every field by name, ready for JSON. Seats and sides are relative: 0 is the viewer's own."""
         return {name: self._export(name) for name in self.game.layout.fields}
+
+    def legal_actions(self) -> list[int]:
+        """The actions that the seat's mask allows, lowest first."""
+        moves = Moves.zeros(1)
+        self.game.drivers.list_legal(self.stored, moves)
+        return listed_actions(moves, 0)
 
     def _export(self, name: str) -> Any:
         return self.game.layout.fields[name].export(getattr(self._record, name), self._record.rules)

@@ -67,7 +67,9 @@ class BaseView(Record):
     ]
     points: Annotated[
         Array,
-        Count(lambda r: r.most_points, least=lambda r: r.least_points, per=SIDE, doc="The last deal's points."),
+        Count(
+            lambda r: r.most_points, least=lambda r: r.least_points, per=SIDE, doc="The last deal's points."
+        ),
     ]
     winners: Annotated[int, Set(SIDE, doc="Who won the last finished deal, or at the end the episode.")]
     forfeit: Annotated[int, Set(SIDE, doc="Who ended the episode with an illegal action.")]
@@ -78,6 +80,11 @@ class Moves(Record):
 
     count: Small
     actions: Annotated[Array, array(np.int16, MAX_ACTIONS)]
+
+
+def listed_actions(moves: Array, row: int) -> list[int]:
+    """One of an array of Moves, for Python: lowest first, and `wait` for none."""
+    return sorted(moves["actions"][row, : moves["count"][row]].tolist()) or [WAIT]
 
 
 @kernel

@@ -11,7 +11,7 @@ from seatview.core.options import check_whole
 from seatview.core.positions import pick_position
 from seatview.core.record import Array, clone
 from seatview.core.rng import derive
-from seatview.core.table import WAIT, Moves
+from seatview.core.table import WAIT, Moves, listed_actions
 from seatview.errors import IllegalAction
 
 if TYPE_CHECKING:
@@ -98,4 +98,4 @@ class Tables:
         return self.states["to_move"][rows].astype(np.int64)
 
     def legal_actions(self, row: int) -> list[int]:
-        return sorted(self.moves["actions"][row, : self.moves["count"][row]].tolist()) or [WAIT]
+        return listed_actions(self.moves, row)

@@ -32,7 +32,9 @@ def plural(number: int, thing: str) -> str:
 
 
 def by_side(rules: BaseRules, figures: Iterable[int]) -> str:
-    return ", ".join(f"{side_name(rules, side)} {n}" for side, n in zip(range(rules.sides), figures, strict=False))
+    return ", ".join(
+        f"{side_name(rules, side)} {n}" for side, n in zip(range(rules.sides), figures, strict=False)
+    )
 
 
 def score_lines(view: BaseView) -> list[str]:

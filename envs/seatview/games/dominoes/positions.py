@@ -30,8 +30,12 @@ def arrange(states: Array, position: Position) -> None:
     first = read_first(position, state["rules"]["seats"], state["first"])
     if state["rules"]["opening"] == HIGHEST:
         held = sum(state["hands"].tolist())
-        holder = next(s for s, hand in enumerate(state["hands"]) for t in members(hand) if not held & OUTRANKING[t])
+        holder = next(
+            s for s, hand in enumerate(state["hands"]) for t in members(hand) if not held & OUTRANKING[t]
+        )
         if "first" in position and first != holder:
-            warnings.warn(f'first={first} is ignored: with opening="highest", seat {holder} opens.', stacklevel=6)
+            warnings.warn(
+                f'first={first} is ignored: with opening="highest", seat {holder} opens.', stacklevel=6
+            )
         first = holder
     state["first"] = state["to_move"] = first

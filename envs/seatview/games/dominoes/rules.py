@@ -78,7 +78,9 @@ def most_held(rules: Rules) -> int:
 
 def setup(rules: Rules) -> Setup:
     if rules.draw and rules.seats != 2:
-        raise InvalidInput("draw=True needs seats=2: with four seats every tile is dealt, and there is no stock.")
+        raise InvalidInput(
+            "draw=True needs seats=2: with four seats every tile is dealt, and there is no stock."
+        )
     most_points = int(np.sort(PIPS)[-most_held(rules) * rules.seats // 2 :].sum())
     return Setup(rules.seats, 2, NAMES, points=(0, most_points), scores=(0, rules.target - 1 + most_points))
 

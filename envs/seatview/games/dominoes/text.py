@@ -32,7 +32,9 @@ def _retell(view: View) -> tuple[str, list[str]]:
         following = [(seat + steps + 1) % rules.seats for steps in seats]
         if draws := view.draws_after[tile]:
             moves.append(f"{seat_name(rules, following[0])} drew {draws} on {ends}")
-        moves += [f"{seat_name(rules, s)} passed on {ends}" for s in following if has(view.passed_after[s], tile)]
+        moves += [
+            f"{seat_name(rules, s)} passed on {ends}" for s in following if has(view.passed_after[s], tile)
+        ]
     return "".join(f"[{left}|{right}]" for left, right in line), moves
 
 

@@ -1,4 +1,4 @@
-"""A twin of a played deal, for the audit. It works on labels, from the rules, and shares no code with the game."""
+"""A twin of a played deal, for the audit. It is written from the rules and shares no code with the game."""
 
 from dataclasses import replace
 from typing import Any
@@ -15,7 +15,9 @@ def twin(rules: Any, played: Played, seat: int, rng: np.random.Generator) -> Pla
     hands = [list(hand) for hand in played.position["hands"]]
     stock = list(played.position["stock"])
     drawers = [mover for mover, move in played.moves if move == "draw"]
-    places = [(hand, index) for other, hand in enumerate(hands) if other != seat for index in range(len(hand))]
+    places = [
+        (hand, index) for other, hand in enumerate(hands) if other != seat for index in range(len(hand))
+    ]
     places += [(stock, index) for index in range(len(stock)) if drawers[index : index + 1] != [seat]]
 
     for one, other in rng.integers(len(places), size=(_SWAPS, 2)):

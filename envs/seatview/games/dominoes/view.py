@@ -50,7 +50,8 @@ class View(BaseView):
         Array, Set(NUMBER, per=SEAT, doc="The ends on which each seat has passed, or made its latest draw.")
     ]
     draws_after: Annotated[
-        Array, Count(MAX_DRAWS, per=TILE, when=_drawing, doc="Tiles drawn by the next seat after each was laid.")
+        Array,
+        Count(MAX_DRAWS, per=TILE, when=_drawing, doc="Tiles drawn by the next seat after each was laid."),
     ]
     drawn: Annotated[Array, Order(TILE, when=_drawing, doc="The tiles that this seat drew.")]
     shown: Annotated[Array, Set(TILE, per=SEAT, doc="The hands at the end of the last finished deal.")]
@@ -141,7 +142,10 @@ def plausible(view: View) -> bool:
         held = view.tiles_held[seat]
         accounted += held
         laid -= count(view.played_by[seat])
-        if held != HAND + draws_by(view, seat) - count(view.played_by[seat]) or view.passed_after[seat] & ~table:
+        if (
+            held != HAND + draws_by(view, seat) - count(view.played_by[seat])
+            or view.passed_after[seat] & ~table
+        ):
             return False
         if (held == 0 and not view.done) or (is_showdown(view) and held != count(view.shown[seat])):
             return False

@@ -69,7 +69,9 @@ def _add_lot(lots: Lots, owner: int, size: int, allowed: int) -> None:
 
 
 @kernel
-def _add_lots_of(view: View, seat: int, held: int, line: Array, open_after: Array, laid: int, lots: Lots) -> None:
+def _add_lots_of(
+    view: View, seat: int, held: int, line: Array, open_after: Array, laid: int, lots: Lots
+) -> None:
     """Go through the deal, narrowing what each lot of this seat can be. `held` may still be in its hand."""
     first_lot = lots.count
     to_come = held | view.played_by[seat]  # tiles that the seat has not laid so far

@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/ready
+OUT := runs/demo-$(shell date +%Y%m%d-%H%M%S)
+
+.PHONY: setup demo test lint bench
+
+setup: $(READY)
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[train,dev]"
+	touch $@
+
+demo: setup
+	$(BIN)/seatview train dominoes --minutes 2 --out $(OUT)
+	$(BIN)/python examples/score_agent.py $(OUT)
+
+test: lint
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: setup
+	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.startup
+	$(BIN)/python -m benchmarks.strength
+	$(BIN)/python -m benchmarks.training

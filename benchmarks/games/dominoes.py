@@ -1,0 +1,18 @@
+from benchmarks.plan import Matchup, Plan
+
+PLAN = Plan(
+    peer="python_block_dominoes",
+    matchups=[
+        Matchup("dominoes", "heaviest", "random", 20_000),
+        Matchup("dominoes", "heuristic", "heaviest", 20_000),
+        Matchup("dominoes", "classic_pimc", "random", 20_000),
+        Matchup("dominoes", "classic_pimc", "heaviest", 20_000),
+        Matchup("dominoes", "classic_pimc", "heuristic", 20_000),
+        Matchup("dominoes", "classic_pimc(memory=True)", "classic_pimc", 20_000),
+        Matchup("dominoes", "classic_pimc(ties=per_sample)", "classic_pimc", 10_000),
+        Matchup("dominoes", "pimc", "classic_pimc", 10_000),
+        Matchup("dominoes", "pimc", "classic_pimc(ties=per_sample)", 5000),
+        Matchup("dominoes(seats=4)", "pimc", "heuristic", 1000),
+        Matchup("dominoes(draw=True)", "pimc", "heuristic", 1000),
+    ],
+)

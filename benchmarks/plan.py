@@ -1,0 +1,47 @@
+"""What a game's benchmarks consist of, and what every benchmark prints."""
+
+import importlib
+import os
+import platform
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import seatview
+from seatview.registry import BUILT_IN
+
+
+@dataclass(frozen=True)
+class Matchup:
+    game: str
+    policy: str
+    opponent: str
+    deals: int
+
+
+@dataclass(frozen=True)
+class Plan:
+    peer: str
+    """The OpenSpiel game, with its parameters, that the batch is timed against."""
+    matchups: Sequence[Matchup]
+
+
+def plans(games: Sequence[str]) -> dict[str, Plan]:
+    """The plans of these games, or of all."""
+    names = [seatview.load(game).name for game in games or BUILT_IN]
+    return {name: importlib.import_module(f"benchmarks.games.{name}").PLAN for name in names}
+
+
+def machine() -> str:
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text().splitlines() if info.exists() else []
+    names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
+    processor = names[0] if names else platform.processor()
+    return f"{processor}, {os.cpu_count()} cores, Python {platform.python_version()}"
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """A Markdown table, row by row as the results come in."""
+    print(f"\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)

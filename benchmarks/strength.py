@@ -1,0 +1,54 @@
+"""The baselines against each other, and their time per move: `python -m benchmarks.strength [GAME...]`."""
+
+import os
+import sys
+import time
+
+import numpy as np
+
+import seatview_baselines as baselines
+from benchmarks.plan import Matchup, machine, plans, print_table
+from seatview.core.policy import Policy
+from seatview.core.record import Array
+from seatview.core.tables import Observation
+
+SEED = 1000  # no bot was tuned on these deals
+HEADER = ("Game", "Policy", "Opponent", "Deals", "Win share (95%)", "Points (95%)", "ms a move")
+
+
+class Timed:
+    """Counts the processor time of a policy's moves, the forced ones included."""
+
+    thread_safe = True
+
+    def __init__(self, policy: Policy) -> None:
+        self.act = policy.act
+        self._act_batch = policy.act_batch  # type: ignore[attr-defined]
+        self.calls: list[tuple[float, int]] = []
+
+    def act_batch(self, obs: Observation, rng: np.random.Generator) -> Array:
+        began = time.thread_time()
+        actions = self._act_batch(obs, rng)
+        self.calls.append((time.thread_time() - began, len(actions)))
+        return actions
+
+
+def row(matchup: Matchup) -> list[str]:
+    game, policy, opponent = matchup.game, matchup.policy, matchup.opponent
+    baselines.evaluate(game, policy, opponent, deals=1)  # compiles
+    timed = Timed(baselines.load(policy, game))
+    result = baselines.evaluate(game, timed, opponent, matchup.deals, SEED, workers=os.cpu_count() or 1)
+    seconds, moves = np.sum(timed.calls, axis=0)
+    return [
+        *(f"`{name}`" for name in (game, policy, opponent)),
+        f"{matchup.deals:,}",
+        "{:.1%} ({:.1%} to {:.1%})".format(result.win_share, *result.win_share_ci),
+        "{:+.2f} ({:+.2f} to {:+.2f})".format(result.points, *result.points_ci),
+        f"{1000 * seconds / moves:.2g}",
+    ]
+
+
+if __name__ == "__main__":
+    print(f"{machine()}. Seed {SEED}.")
+    for plan in plans(sys.argv[1:]).values():
+        print_table(HEADER, map(row, plan.matchups))

@@ -1,0 +1,48 @@
+import os
+import subprocess
+import sys
+
+# Every test runs with compiled code checking its bounds. Numba reads this when it is first imported.
+os.environ["NUMBA_BOUNDSCHECK"] = "1"
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the test processes share the cores already
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+pytest.register_assert_rewrite("tests.table")
+
+
+@pytest.fixture
+def python(tmp_path):
+    """Run Python in a fresh process, in an empty folder, and return what it printed."""
+
+    def run(*arguments, **environment):
+        command = [sys.executable, *map(str, arguments)]
+        done = subprocess.run(
+            command, cwd=tmp_path, env=os.environ | environment, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    return run
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run the command line here, and return its status, standard output and standard error."""
+    from seatview.cli import main
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return status, *capsys.readouterr()
+
+    return run

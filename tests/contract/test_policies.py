@@ -1,0 +1,97 @@
+"""Every baseline of every game, and what it makes of observations that no game produced."""
+
+import pickle
+from contextlib import suppress
+
+import numpy as np
+import pytest
+
+import seatview
+import seatview_baselines as baselines
+from tests.table import legal_ids, playing, stacked, turns
+
+QUICK = {"samples": 2, "simulations": 8}
+
+
+def every_bot(game):
+    for name in baselines.available(game):
+        options = getattr(baselines.load(name, game), "options", {})
+        yield baselines.load(
+            name, game, **{option: value for option, value in QUICK.items() if option in options}
+        )
+
+
+def test_each_bot_plays_legally_alone_as_in_a_batch(game):
+    env = seatview.env(game)
+    seen = [env.observe(agent) for _ in playing(env, 0, "heuristic") for agent in env.agents]
+    seen = [*seen[:: len(seen) // 40 + 1 | 1], env.observe("player_0")]
+    for bot in every_bot(game):
+        rng = np.random.default_rng(0)
+        alone = [bot.act(obs, rng) for obs in seen]
+        assert all(
+            type(action) is int and action in legal_ids(obs) for action, obs in zip(alone, seen, strict=True)
+        )
+        again = pickle.loads(pickle.dumps(bot))
+        assert again.act_batch(stacked(seen), np.random.default_rng(0)).tolist() == alone, bot
+
+
+def test_sampled_worlds_play_on_to_the_end(game):
+    rng = np.random.default_rng(0)
+    for obs in turns(game, 120, "heuristic")[::15]:
+        world = game.sample_world(game.decode(obs), rng)
+        kept = world.copy()
+        while not world.done:
+            world.step(rng.choice(world.legal_actions()))
+            assert world.rewards.sum() == pytest.approx(0)
+        assert (world.to_move, world.legal_actions()) == (None, [0])
+        assert game.decode(world.observe(1)).done
+        assert kept.view(0) == game.decode(obs)
+
+
+def damaged(game, rng, count):
+    """Real observations in which a field or two come from another position, or a few values are changed."""
+    real = [obs["observation"] for policy in ("random", "heuristic") for obs in turns(game, 150, policy)]
+    fields = list(game.layout.slices.values())
+    for _ in range(count):
+        observation, donor = real[rng.integers(len(real))].copy(), real[rng.integers(len(real))]
+        for _ in range(rng.integers(1, 3)):
+            where = fields[rng.integers(len(fields))]
+            match rng.integers(4):
+                case 0:
+                    observation[where] = donor[where]
+                case 1:
+                    observation[where] = rng.permutation(observation[where])
+                case 2:
+                    observation[where] = rng.integers(2)
+                case 3:
+                    observation[rng.integers(where.start, where.stop)] = rng.integers(2)
+        yield observation
+
+
+def test_a_damaged_observation_is_refused_or_harmless(game):
+    """With bounds checks on, an overrun would be an IndexError here."""
+    rng, bots, accepted = np.random.default_rng(0), list(every_bot(game)), 0
+    for observation in damaged(game, rng, 600):
+        with suppress(seatview.InvalidInput):
+            view = game.decode(observation)
+            accepted += 1
+            assert str(view)
+            assert np.array_equal(game.encode(view), observation)
+            mask = np.zeros(game.num_actions, np.int8)
+            mask[view.legal_actions()] = 1
+            for bot in bots:
+                with suppress(seatview.InvalidInput):
+                    assert mask[bot.act({"observation": observation, "action_mask": mask}, rng)]
+            world = game.sample_world(view, rng)
+            for _ in range(20):
+                world.step(rng.choice(world.legal_actions()))
+    assert 0 < accepted < 600
+
+
+@pytest.mark.parametrize("fill", [np.nan, np.inf, -1.0, 2.0, 0.3719, 1.0])
+def test_a_made_up_observation_is_refused(game, fill):
+    obs = {**turns(game, 1)[0], "observation": np.full(game.observation_size, fill, np.float32)}
+    with pytest.raises(seatview.InvalidInput, match="not an observation of"):
+        game.decode(obs["observation"])
+    with pytest.raises(seatview.InvalidInput, match="not an observation of"):
+        baselines.load("heuristic", game).act(obs, np.random.default_rng(0))

@@ -1,0 +1,84 @@
+import json
+
+import pytest
+
+import seatview
+import seatview_baselines as baselines
+
+
+def test_eval_prints_json_alone_on_standard_output(cli):
+    status, out, err = cli(
+        "eval", "dominoes", "heaviest", "random", "--deals", 600, "--seed", 3, "--workers", 2, "--json"
+    )
+    assert (status, json.loads(out)) == (
+        0,
+        baselines.evaluate("dominoes", "heaviest", "random", 600, 3).to_dict(),
+    )
+    assert "100%" in err
+
+
+def test_list_and_show_describe_the_game(cli):
+    assert "classic_pimc" in json.loads(cli("list", "--json")[1])[0]["policies"]
+    shown = json.loads(cli("show", "dominoes(seats=4)", "--json")[1])
+    assert (shown["num_seats"], shown["actions"][0], "classic_pimc" in shown["policies"]) == (
+        4,
+        "wait",
+        False,
+    )
+    assert "dominoes" in cli("list")[1]
+    assert "passed_after" in cli("show", "dominoes")[1]
+
+
+def test_audit_sets_the_exit_status(cli, tmp_path, monkeypatch):
+    status, out, _ = cli("audit", "dominoes", "--deals", 20, "--json")
+    assert (status, json.loads(out)["passed"]) == (0, True)
+    (tmp_path / "restless.py").write_text(
+        "import random\nown = random.Random(0)\ndef act(obs, rng):\n    return own.choice(obs['action_mask'].nonzero()[0])"
+    )
+    monkeypatch.chdir(tmp_path)
+    status, out, _ = cli("audit", "dominoes", "--deals", 20, "--policy", "restless:act")
+    assert (status, "FAIL" in out) == (1, True)
+
+
+def test_train_writes_a_folder_that_eval_takes(cli, tmp_path):
+    status, out, _ = cli(
+        "train", "dominoes", "--steps", 100, "--out", tmp_path, "--set", "hidden=(8,4)", "--json"
+    )
+    assert (status, json.loads(out)["network"]["hidden"]) == (0, [8, 4])
+    assert "win share" in cli("eval", "dominoes", tmp_path, "random", "--deals", 10)[1]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["evl"],
+        ["show", "dominos"],
+        ["eval", "dominoes", "random"],
+        ["eval", "dominoes", "random", "pmic"],
+        ["eval", "dominoes", "random", "random", "--deals", "many"],
+        ["eval", "dominoes", "random", "random", "--deals", "-5"],
+        ["train", "dominoes", "--minutes", "0"],
+        ["train", "dominoes", "--set", "entropy"],
+        ["train", "dominoes", "--out", __file__],
+    ],
+)
+def test_a_mistake_is_one_line_and_a_failing_status(arguments, cli):
+    status, out, err = cli(*arguments)
+    assert (status, out, err.count("\n"), err[:9]) == (2, "", 1, "seatview:")
+
+
+def test_help_loads_neither_the_engine_nor_torch(python):
+    script = "import sys; from seatview.cli import main; main(['--help']); print({'numba', 'torch'} & set(sys.modules))"
+    assert python("-c", script).endswith("set()")
+    assert python("-m", "seatview", "--version") == seatview.__version__
+
+
+def test_without_torch_training_says_how_to_get_it(python):
+    script = """
+import sys
+sys.modules["torch"], sys.stderr = None, sys.stdout
+from seatview.cli import main
+print(main(["train", "dominoes"]), main(["eval", "dominoes", ".", "random"]))
+"""
+    printed = python("-c", script)
+    assert (printed.count('pip install ".[train]"'), printed[-3:]) == (2, "2 2")
