@@ -57,7 +57,7 @@ def aec_episode(env: Any) -> Work:
         for _ in env.agent_iter():
             obs, _, terminated, truncated, _ = env.last()
             over = terminated or truncated
-            env.step(None if over else random.choice(np.flatnonzero(obs["action_mask"])))  # type: ignore[arg-type]
+            env.step(None if over else random.choice(np.flatnonzero(obs["action_mask"])))
             steps += not over
         return steps
 

@@ -1,4 +1,4 @@
-"""Two minutes of `seatview train dominoes`, its memory and its score: `python -m benchmarks.training [SEED...]`."""
+"""The memory and score of a two-minute run on dominoes: `python -m benchmarks.training [SEED...]`."""
 
 import json
 import resource

@@ -33,7 +33,8 @@ def test_audit_sets_the_exit_status(cli, tmp_path, monkeypatch):
     status, out, _ = cli("audit", "dominoes", "--deals", 20, "--json")
     assert (status, json.loads(out)["passed"]) == (0, True)
     (tmp_path / "restless.py").write_text(
-        "import random\nown = random.Random(0)\ndef act(obs, rng):\n    return own.choice(obs['action_mask'].nonzero()[0])"
+        "import random\nown = random.Random(0)\n"
+        "act = lambda obs, rng: own.choice(obs['action_mask'].nonzero()[0])"
     )
     monkeypatch.chdir(tmp_path)
     status, out, _ = cli("audit", "dominoes", "--deals", 20, "--policy", "restless:act")
@@ -68,7 +69,7 @@ def test_a_mistake_is_one_line_and_a_failing_status(arguments, cli):
 
 
 def test_help_loads_neither_the_engine_nor_torch(python):
-    script = "import sys; from seatview.cli import main; main(['--help']); print({'numba', 'torch'} & set(sys.modules))"
+    script = "import sys, seatview.cli as c; c.main(['--help']); print({'numba', 'torch'} & set(sys.modules))"
     assert python("-c", script).endswith("set()")
     assert python("-m", "seatview", "--version") == seatview.__version__
 

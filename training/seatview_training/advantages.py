@@ -28,8 +28,8 @@ def credit_seats(
 ) -> Credit:
     """Credit each decision with all that its seat gets until that seat next decides, whoever's move pays it.
 
-    `rewards` is [time, game, seat] and `done` [time, game]. `seats`, `decided` and `values` have one more
-    time: the turn that comes next. A turn that is not `decided`, such as a forced move, only passes rewards on.
+    `rewards` is [time, game, seat] and `done` [time, game]. `seats`, `decided` and `values` have one
+    more time: the turn that comes next. A turn that is not `decided`, such as a forced move, earns no credit.
     """
     times, games, _ = rewards.shape
     owed, next_value, next_advantage = np.zeros((3, *rewards.shape[1:]), np.float32)

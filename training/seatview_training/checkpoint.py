@@ -92,7 +92,7 @@ def _read_description(folder: Path) -> dict[str, Any]:
         raise _damaged(folder, f"{DESCRIPTION} has no format version")
     if version > FORMAT:
         raise InvalidInput(
-            f"The checkpoint {folder} has format {shown(version)}, and this seatview reads up to {FORMAT}. Upgrade it."
+            f"The checkpoint {folder} has format {shown(version)}, which needs a newer seatview."
         )
     return description
 

@@ -148,7 +148,7 @@ class SeatVectorEnv(VectorEnv[Array, Any, Array]):
         games, rows, ended = self._games, self._games.tables.rows, self._ended
         games.step(rows[~ended], as_actions(actions, self.num_envs)[~ended])
         rewards, terminated, forfeited = games.collect(rows), games.done & ~ended, games.forfeited & ~ended
-        outcome = {"forfeit": forfeited, "_forfeit": forfeited.copy()} if forfeited.any() else {}
+        outcome: Info = {"forfeit": forfeited, "_forfeit": forfeited.copy()} if forfeited.any() else {}
         if self.metadata["autoreset_mode"] == AutoresetMode.NEXT_STEP:
             games.restart(rows[ended])
             self._ended = terminated.copy()
@@ -176,7 +176,8 @@ class SeatVectorEnv(VectorEnv[Array, Any, Array]):
         games = self._games
         games.check_begun()
         return tuple(
-            self._renderer.render(games.tables, row, seat, reveal) for row, seat in enumerate(games.seats)
+            self._renderer.render(games.tables, row, seat, reveal)
+            for row, seat in enumerate(games.seats.tolist())
         )
 
     def _show(self) -> tuple[Array, Info]:

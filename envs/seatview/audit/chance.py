@@ -31,7 +31,7 @@ def check_deals(game: Game, seed: int, deals: int) -> Finding:
 
     tails = {}
     for place, tally in tallies.items():
-        labels = [str(seat) for seat in range(game.num_seats)] if place == "the first seat" else pack
+        labels = [str(seat) for seat in range(game.num_seats)] if place == "the first seat" else list(pack)
         total, share = tally.total(), 1 / len(labels)
         for label in labels:
             # Binomial tails: exact for dice and single places, and on the safe side for a hand of cards.
@@ -69,5 +69,7 @@ def check_seats(game: Game, bot: Policy, seed: int, episodes: int) -> Finding:
     shares, par = win_shares(tables).mean(axis=0), 1 / game.num_sides
     bound = sigmas(game.num_sides) * np.sqrt(par * (1 - par) / episodes)
     listed = ", ".join(f"{share:.1%}" for share in shares)
-    detail = f"In {episodes:,} games of a bot against itself the sides won {listed} (bound: {par:.1%} ± {bound:.1%})."
+    detail = (
+        f"Against itself, {episodes:,} times, a bot's sides won {listed} (bound {par:.1%} ± {bound:.1%})."
+    )
     return Finding("seat shares", bool(np.abs(shares - par).max() <= bound), detail)

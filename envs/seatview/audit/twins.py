@@ -36,7 +36,7 @@ def check_twins(dealer: Dealer, policy: Policy, deals: int) -> Iterator[Finding]
         try:
             played = dealer.first_deal(number)
             if number % 2:  # the shorter the play, the more there is to hide
-                played = replace(played, moves=played.moves[: rng.integers(len(played.moves) + 1)])
+                played = replace(played, moves=played.moves[: int(rng.integers(len(played.moves) + 1))])
             twin = game.spec.twin(game.rules_record, played, seat, rng)
             real = _replay(dealer, policy, played, seat, fixed=False)
             other = _replay(dealer, policy, twin, seat, fixed=True)

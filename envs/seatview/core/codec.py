@@ -38,7 +38,7 @@ class Layout:
         self.slices: dict[str, slice] = {}
         self.size = 0
         self._rows: list[tuple[int, ...]] = []
-        offsets = view.dtype.fields or {}
+        offsets: Any = view.dtype.fields or {}
         for name, field in self.fields.items():
             start = self.size
             self._add_field(field, offsets[name][1] // 2, rules)
@@ -96,7 +96,7 @@ def encode(view: Record, pieces: Array, observation: Array) -> None:
                     above = np.float32(stored[piece.source + lane] - piece.least)
                     observation[piece.start + lane] = above / np.float32(piece.span)
             continue
-        shown = np.int64(stored[piece.source])
+        shown = int(stored[piece.source])
         if piece.coding == ONE_HOT:
             lane = shown - piece.least
             shown = bit(lane) if 0 <= lane < LANES else 0
