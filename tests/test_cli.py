@@ -18,7 +18,8 @@ def test_eval_prints_json_alone_on_standard_output(cli):
 
 
 def test_list_and_show_describe_the_game(cli):
-    assert "classic_pimc" in json.loads(cli("list", "--json")[1])[0]["policies"]
+    listed = {game["name"]: game for game in json.loads(cli("list", "--json")[1])}
+    assert "classic_pimc" in listed["dominoes"]["policies"]
     shown = json.loads(cli("show", "dominoes(seats=4)", "--json")[1])
     assert (shown["num_seats"], shown["actions"][0], "classic_pimc" in shown["policies"]) == (
         4,

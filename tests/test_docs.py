@@ -39,7 +39,9 @@ def test_the_examples_run_and_the_links_lead_somewhere(page, tmp_path, monkeypat
     text = page.read_text("utf-8")
     for example in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
         exec(example, {"__name__": "example"})
-    assert [link for link in re.findall(r"\]\(([^)#:]+)[)#]", text) if not (page.parent / link).exists()] == []
+    assert [
+        link for link in re.findall(r"\]\(([^)#:]+)[)#]", text) if not (page.parent / link).exists()
+    ] == []
 
 
 if __name__ == "__main__":

@@ -8,17 +8,26 @@ from typing import TYPE_CHECKING
 import gymnasium
 import pettingzoo
 
+from seatview import games
 from seatview.core.naming import plain, unknown
 from seatview.errors import InvalidInput
 
 if TYPE_CHECKING:
     from seatview.core.contract import GameSpec
 
-BUILT_IN = {
-    "dominoes-v0": "seatview.games.dominoes:SPEC",
-}
+_ID = re.compile(r"[a-z][a-z0-9_]*-v\d+")
 
-_ID = re.compile(r"([a-z][a-z0-9_]*)-v(\d+)")
+
+def _as_id(name: str) -> str:
+    """`dominoes` is version 0, and `dominoes_v1` version 1."""
+    versioned, found = re.subn(r"_v(\d+)$", r"-v\1", plain(name))
+    return versioned if found else f"{versioned}-v0"
+
+
+BUILT_IN = {
+    _as_id(package.name): f"{games.__name__}.{package.name}:SPEC"
+    for package in pkgutil.iter_modules(games.__path__)
+}
 _games: "dict[str, GameSpec | str]" = {}
 
 
@@ -75,7 +84,7 @@ def _add(game_id: str, source: "GameSpec | str") -> None:
 def _discover() -> None:
     offered = {entry.name: entry.value for entry in entry_points(group="seatview.games")}
     for name, source in [*BUILT_IN.items(), *offered.items()]:
-        game_id = name if _ID.fullmatch(name) else f"{plain(name)}-v0"
+        game_id = _as_id(name)
         if game_id not in _games:
             _add(game_id, source)
 

@@ -6,6 +6,7 @@ reaches, and of the compiler, the processor and the bounds-check setting. Files 
 carry a checksum, so processes can share the folder, and a damaged or unwritable one only costs time.
 """
 
+import dis
 import hashlib
 import inspect
 import os
@@ -94,9 +95,11 @@ def _function_digest(function: FunctionType) -> str:
     """The function's code, and every value that the code can name."""
     codes = list(_nested(function.__code__))
     names = sorted({name for code in codes for name in code.co_names})
-    values = [function.__globals__[name] for name in names if name in function.__globals__]
+    loaded = {op.argval for code in codes for op in dis.get_instructions(code) if op.opname == "LOAD_GLOBAL"}
+    values = [function.__globals__.get(name) for name in sorted(loaded)]
     values += [cell.cell_contents for cell in function.__closure__ or ()]
-    values += [vars(module).get(name) for module in filter(_is_own_module, values) for name in names]
+    members = [vars(module).get(name) for module in filter(_is_own_module, values) for name in names]
+    values += [member for member in members if getattr(member, "py_func", None) is not function]
     values += [function.__defaults__]
     values += [constant for code in codes for constant in code.co_consts if not inspect.iscode(constant)]
     bodies = [_digest(code.co_code, *code.co_names, *code.co_freevars) for code in codes]
