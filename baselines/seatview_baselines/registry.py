@@ -15,9 +15,10 @@ from seatview.core.policy import Policy
 from seatview_baselines import bots
 from seatview_baselines.bot import Baselines, Bot, BotSpec
 from seatview_baselines.policies import RandomPolicy
+from seatview_baselines.search.ismcts import ismcts
 from seatview_baselines.search.pimc import pimc
 
-_SEARCHES = {"pimc": pimc}
+_SEARCHES = {"pimc": pimc, "ismcts": ismcts}
 
 Factory = Callable[..., Policy]
 

@@ -94,8 +94,10 @@ def test_classic_pimc_forgets_passes_unless_it_has_memory():
     assert changed["classic_pimc"] == 0 < changed["classic_pimc(memory=True)"]
 
 
-@pytest.mark.parametrize("policy", ["pimc(samples=20)", "pimc(samples=1, combine=vote)"])
-def test_pimc_finds_the_best_move_when_the_other_hand_is_certain(policy):
+@pytest.mark.parametrize(
+    "policy", ["pimc(samples=20)", "pimc(samples=1, combine=vote)", "ismcts(playout=random)"]
+)
+def test_search_finds_the_best_move_when_the_other_hand_is_certain(policy):
     env, rng, decisive = seatview.env("dominoes(seats=4)"), np.random.default_rng(0), 0
     bot = baselines.load(policy, env.game)
     for seed in range(150):

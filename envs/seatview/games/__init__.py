@@ -1,1 +1,1 @@
-"""The built-in games, one package each, with its `SPEC`. A later version is a package such as `dominoes_v1`."""
+"""The built-in games, each a package with a `SPEC`. A later version is a package such as `dominoes_v1`."""
