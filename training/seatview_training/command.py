@@ -21,7 +21,7 @@ def train_command(
     steps: int | None = None,
     out: Path | None = None,
     seed: int = 0,
-    workers: int | None = None,
+    workers: int = 1,
     set: tuple[str, ...] = (),
     json: bool = False,
 ) -> None:
@@ -33,7 +33,7 @@ def train_command(
         steps: Stop after this many decisions. With this budget alone, a seed repeats a run.
         out: A new folder for the checkpoint and the TensorBoard log. By default, one under runs/.
         seed: Decides the deals, the first weights and the sampled moves.
-        workers: Threads for torch.
+        workers: Threads for torch. More than one pay only on idle cores.
         set: Change other settings, as in --set entropy=0.05 --set "hidden=(512,256)".
         json: Print JSON.
     """

@@ -19,12 +19,12 @@ _SAVE_EVERY = 30.0  # seconds
 
 
 @contextmanager
-def torch_seeded(seed: int, threads: int | None) -> Iterator[None]:
+def torch_seeded(seed: int, threads: int) -> Iterator[None]:
     """Set torch's global seed and thread count, and put the caller's back afterwards."""
     before = torch.get_num_threads()
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(seed)
-        torch.set_num_threads(threads or before)
+        torch.set_num_threads(threads)
         try:
             yield
         finally:

@@ -50,13 +50,13 @@ class Settings:
     """Whether the saved policy plays its likeliest move by default, or samples."""
     bfloat16: bool = True
     """Train in mixed precision where the processor makes it faster. The saved policy is always float32."""
-    threads: int | None = None
-    """For torch; by default, its own choice."""
+    threads: int = 1
+    """For torch. More pay only with large layers and idle cores: on busy ones they wait for each other."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "seed", check_seed(self.seed))
         for name, limits in _LIMITS.items():
-            if getattr(self, name) is not None or name not in ("minutes", "steps", "threads"):
+            if getattr(self, name) is not None or name not in ("minutes", "steps"):
                 object.__setattr__(self, name, limits.check(name, getattr(self, name)))
         if self.minutes is None and self.steps is None:
             object.__setattr__(self, "minutes", 2.0)
