@@ -10,7 +10,8 @@ from typing import Any
 
 from seatview.core.contract import GameSpec
 from seatview.core.game import Game, GameLike, load_game
-from seatview.core.naming import plain, unknown
+from seatview.core.naming import format_call, plain, unknown
+from seatview.core.options import Settings
 from seatview.core.policy import Policy
 from seatview_baselines import bots
 from seatview_baselines.bot import Baselines, Bot, BotSpec
@@ -73,8 +74,9 @@ def _random(game: Game, /, **options: Any) -> Policy:
 
 
 def _bot_entry(name: str, spec: BotSpec) -> Entry:
+    defaults = Settings(spec.Params, name, {}, spec.defaults)
     return Entry(
-        spec.doc,
+        f"{spec.doc} Defaults: {format_call(name, defaults)}" if defaults else spec.doc,
         lambda game, /, **options: Bot(game, name, spec, options),
         lambda game: not spec.cannot_play(game),
     )
