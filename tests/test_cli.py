@@ -17,6 +17,13 @@ def test_eval_prints_json_alone_on_standard_output(cli):
     assert "100%" in err
 
 
+def test_what_a_policy_prints_stays_out_of_the_json(cli, tmp_path, monkeypatch):
+    (tmp_path / "chatty.py").write_text("print('hello')\nact = lambda obs, rng: obs['action_mask'].argmax()")
+    monkeypatch.chdir(tmp_path)
+    _, out, err = cli("eval", "dominoes", "chatty:act", "random", "--deals", 5, "--json")
+    assert (json.loads(out)["deals"], "hello" in err) == (5, True)
+
+
 def test_list_and_show_describe_the_game(cli):
     listed = {game["name"]: game for game in json.loads(cli("list", "--json")[1])}
     assert "classic_pimc" in listed["dominoes"]["policies"]
@@ -61,6 +68,7 @@ def test_train_writes_a_folder_that_eval_takes(cli, tmp_path):
         ["eval", "dominoes", "random", "random", "--deals", "-5"],
         ["train", "dominoes", "--minutes", "0"],
         ["train", "dominoes", "--set", "entropy"],
+        ["train", "dominoes", "--set", "game=3"],
         ["train", "dominoes", "--out", __file__],
     ],
 )

@@ -210,3 +210,27 @@ def test_the_vector_restarts_finished_games_in_the_way_that_it_declares(mode):
 def test_gymnasiums_own_vectors_work_too():
     envs = gymnasium.make_vec(ID, 2, vectorization_mode="sync", opponent="heuristic")
     assert same(envs.reset(seed=0)[1], envs.reset(seed=0)[1])
+
+
+def test_nobody_moves_in_the_place_of_an_opponent_that_raised():
+    env = gymnasium.make(ID, opponent=lambda obs, rng: 1 // 0, seat=0)
+    _, info = env.reset(seed=0, options={"first": 0})
+    with pytest.raises(seatview.PolicyError):
+        env.step(legal_ids(info)[0])
+    with pytest.raises(seatview.OutOfOrder, match="opponent failed"):
+        env.step(0)
+    assert same(env.reset(seed=0, options={"first": 0})[1], info)
+
+
+def test_the_vector_takes_a_seed_for_each_game_and_a_mask_of_games_to_reset():
+    envs, game = gymnasium.make_vec(ID, 2, seat=0), seatview.load("dominoes")
+
+    def hands(**arguments):
+        return [game.decode(observation).hand for observation in envs.reset(**arguments)[0]]
+
+    five, six = hands(seed=[5, 6])
+    assert hands(seed=[6, 5]) == [six, five] != [five, six]
+    first, second = hands(options={"reset_mask": np.array([True, False])})
+    assert (first != six, second) == (True, five)
+    with pytest.raises(seatview.InvalidInput, match="one for each of 2"):
+        envs.reset(seed=[1])

@@ -99,7 +99,11 @@ def _build(maker: Any, game: Game, options: dict[str, Any]) -> Any:
             if parameter.default is parameter.empty and parameter.kind <= parameter.POSITIONAL_OR_KEYWORD
             if name not in options
         ]
-        if len(needed) == 2 and not inspect.isclass(maker) and not options:
+        if (
+            (len(needed) == 2 or "rng" in list(parameters)[1:2])
+            and not inspect.isclass(maker)
+            and not options
+        ):
             return _Function(maker, maker.__name__)
         if needed:
             return maker(game, **options)

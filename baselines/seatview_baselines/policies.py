@@ -59,7 +59,8 @@ class MixedPolicy(BatchPolicy):
 
     def probabilities(self, obs: Observation) -> Array:
         """The chance that `act` takes each action, for one observation or a batch."""
-        batched = isinstance(obs, Mapping) and np.ndim(obs.get("action_mask", 0)) > 1
+        masks = obs.get("action_mask") if isinstance(obs, Mapping) else None
+        batched = np.ndim(np.asarray(masks, object) if isinstance(masks, list) else np.asarray(masks)) > 1
         chances = self._chances(*self._unpack(obs, batched))
         return chances if batched else chances[0]
 

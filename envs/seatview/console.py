@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from typing import Any
 
 from rich import box
@@ -13,6 +13,11 @@ from rich.table import Table
 
 Report = Callable[[float, str], None]
 """Takes the share of the work that is done, and a note to show beside it."""
+
+
+def asides_to_stderr() -> AbstractContextManager[Any]:
+    """Keep what a user's policy prints out of the results."""
+    return redirect_stdout(sys.stderr)
 
 
 def print_json(data: Any) -> None:

@@ -204,3 +204,31 @@ def test_twins_that_do_not_differ_or_cannot_be_played():
     )
     assert "; 0% in what another" in failures(replace(SPEC, twin=only_the_stock))["twins differ"]
     assert "cannot be played" in failures(replace(SPEC, twin=careless))["twins"]
+
+
+def test_a_policy_that_peeks_only_when_it_is_asked_for_one_move():
+    env = AECEnv("dominoes", render_mode="ansi")
+
+    class Peeker:
+        def act(self, obs, rng):
+            return legal_ids(obs)[-other_holds_a_double_blank(env, env.agent_selection)]
+
+        def act_batch(self, obs, rng):
+            return obs["action_mask"].argmax(axis=1)
+
+    assert "by its policy's move" in failures(policy=Peeker(), make_env=lambda *_, **__: env)["twins"]
+
+
+@pytest.mark.parametrize(("reads_the_row_before", "expected"), [(False, set()), (True, {"batch rows"})])
+def test_drawing_row_by_row_is_honest_and_reading_an_earlier_row_is_not(reads_the_row_before, expected):
+    class Looper:
+        def act(self, obs, rng):
+            return rng.choice(legal_ids(obs))
+
+        def act_batch(self, obs, rng):
+            legal = [np.flatnonzero(mask) for mask in obs["action_mask"]]
+            if reads_the_row_before:
+                return [own[len(before) % len(own)] for before, own in zip([[], *legal], legal, strict=False)]
+            return [rng.choice(own) for own in legal]
+
+    assert failures(policy=Looper(), workers=2).keys() == expected

@@ -100,11 +100,19 @@ def test_intervals_cover_par_about_95_times_in_100():
     assert 0.91 < np.mean([result.points_ci[0] <= 0 <= result.points_ci[1] for result in results]) < 0.985
 
 
+def test_a_few_deals_that_happen_to_tie_do_not_pass_for_certainty():
+    results = [
+        baselines.evaluate("dominoes", "heuristic", "heaviest", deals=5, seed=seed) for seed in range(60)
+    ]
+    assert any(result.win_share == 0.5 for result in results)
+    assert min(result.win_share_ci[1] - result.win_share_ci[0] for result in results) > 0.3
+
+
 def test_intervals_match_known_values_and_stay_honest_at_the_edge():
-    assert mean_interval(np.array([1.0, 2, 3, 4, 5]), (-9, 9)) == pytest.approx((1.0368, 4.9632), abs=1e-4)
+    assert mean_interval(np.array([1.0, 2, 3, 4, 5]), 1, 9) == pytest.approx((1.0368, 4.9632), abs=1e-4)
     shares = np.tile([0, 0.5, 0.5, 1], 500)
-    assert share_interval(shares) == pytest.approx(mean_interval(shares, (0, 1)), abs=1e-4)
-    assert share_interval(np.ones(100)) == pytest.approx((0.962, 1), abs=1e-3)
+    assert share_interval(shares, 0.5) == pytest.approx(mean_interval(shares, 0.5, 1), abs=1e-4)
+    assert share_interval(np.ones(100), 0.5) == pytest.approx((0.962, 1), abs=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ class NeedsGame(Plain):
 def make(game):
     return NeedsGame(game)
 
-def act(obs, rng):
+def act(obs, rng=None):
     return Plain().act(obs, rng)
 
 ready = Plain()

@@ -1,6 +1,7 @@
 """`seatview train`."""
 
 import json as json_text
+import os
 import shlex
 import sys
 import time
@@ -57,5 +58,6 @@ def train_command(
             **description["training"]
         )
     )
-    print(f"Score it: {shlex.join(['seatview', 'eval', str(loaded), str(folder), 'heuristic'])}")
+    path = os.path.join(os.curdir, folder) if len(folder.parts) == 1 else str(folder)  # no baseline's name
+    print(f"Score it: {shlex.join(['seatview', 'eval', str(loaded), path, 'heuristic'])}")
     print(f"Its log:  {shlex.join(['tensorboard', '--logdir', str(folder)])}")

@@ -91,7 +91,7 @@ PRESETS: Mapping[str, Mapping[str, Any]] = {
 }
 
 
-def preset(game: GameLike, **changes: Any) -> Settings:
+def preset(game: GameLike, /, **changes: Any) -> Settings:
     """The settings that suit a game, with these changes."""
     names = [field.name for field in fields(Settings)]
     for name in changes.keys() - set(names):

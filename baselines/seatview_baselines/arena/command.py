@@ -1,6 +1,6 @@
 """`seatview eval`."""
 
-from seatview.console import print_json
+from seatview.console import asides_to_stderr, print_json
 from seatview_baselines.arena.evaluation import evaluate
 
 
@@ -25,7 +25,8 @@ def eval_command(
         workers: Threads. They do not change the result.
         json: Print JSON.
     """
-    result = evaluate(game, policy, opponent, deals, seed, workers=workers, progress=True)
+    with asides_to_stderr():
+        result = evaluate(game, policy, opponent, deals, seed, workers=workers, progress=True)
     if json:
         print_json(result.to_dict())
     else:

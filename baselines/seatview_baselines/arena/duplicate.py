@@ -4,16 +4,21 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from seatview.api.batch import MAX_THREADS
+from seatview.console import Report
 from seatview.core.game import Game
+from seatview.core.options import check_whole
 from seatview.core.policy import Player, Policy, PolicyFault, play_to_the_end, policy_stream, win_shares
 from seatview.core.record import Array
 from seatview.core.rng import derive
 from seatview.core.tables import Tables
 from seatview.errors import PolicyError
 
+MAX_DEALS = 100_000_000
 CHUNK = 256  # deals; the policies' random streams are per chunk, so another size gives other results
 
 Seating = Sequence[Policy]
@@ -25,13 +30,49 @@ class Outcomes:
     """Both arrays are [deal, seating, side]."""
 
     wins: Array
+    scores: Array
+    alike: bool
+    """Whether every seating left each deal in the very same state."""
+
+
+@dataclass(frozen=True)
+class Figures:
+    """One figure of each kind for each deal."""
+
+    wins: Array
     points: Array
+    alike: bool
+
+
+def play_duplicate(
+    game: Game,
+    seatings: Sequence[Seating],
+    summarise: Callable[[Outcomes], tuple[Array, Array]],
+    deals: int,
+    seed: int,
+    workers: int,
+    report: Report,
+) -> Figures:
+    """Play every deal under every seating, and keep only what `summarise` makes of each deal."""
+    deals, workers = (
+        check_whole("deals", deals, 1, MAX_DEALS),
+        check_whole("workers", workers, 1, MAX_THREADS),
+    )
+    wins, points = np.empty((2, deals))
+    done, alike = 0, True
+    for chunk in in_chunks(partial(play_chunk, game, seatings, seed), deals, workers):
+        span = slice(done, done := done + len(chunk.wins))
+        wins[span], points[span] = summarise(chunk)
+        alike &= chunk.alike
+        report(done / deals, f"{done:,} deals")
+    return Figures(wins, points, alike)
 
 
 def play_chunk(game: Game, seatings: Sequence[Seating], seed: int, deals: range) -> Outcomes:
     """Play these deals under each seating in turn."""
     tables, seats, sides = Tables(game, len(deals)), range(game.num_seats), game.num_sides
     wins, scores = np.empty((2, len(deals), len(seatings), sides))
+    endings = set()
     for number, seating in enumerate(seatings):
         tables.seed(derive(seed, "arena"), deals.start)  # apart from the deals of any environment's seed
         tables.begin(tables.rows)
@@ -44,7 +85,14 @@ def play_chunk(game: Game, seatings: Sequence[Seating], seed: int, deals: range)
             where = f"deals {deals[0]} to {deals[-1]}" if fault.row is None else f"deal {deals[fault.row]}"
             raise PolicyError(f"{fault} ({game}, seed {seed}, {where})") from fault.__cause__
         wins[:, number], scores[:, number] = win_shares(tables), tables.states["scores"][:, :sides]
-    return Outcomes(wins, scores - (scores.sum(axis=2, keepdims=True) - scores) / (sides - 1))
+        endings.add(tables.states.view(np.uint8).tobytes())
+    return Outcomes(wins, scores, alike=len(endings) == 1)
+
+
+def own_lead(figures: Array) -> Array:
+    """From [deal, seating, side], with a policy on side k in seating k: its mean lead over the others."""
+    sides = figures.shape[2]
+    return (sides * np.trace(figures, axis1=1, axis2=2) - figures.sum(axis=(1, 2))) / (sides * (sides - 1))
 
 
 def in_chunks(work: Callable[[range], Outcomes], deals: int, workers: int) -> Iterator[Outcomes]:

@@ -1,7 +1,6 @@
 """Score one policy against another."""
 
 from dataclasses import asdict, dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,16 +8,14 @@ import numpy as np
 import seatview
 from seatview.console import progress_bar
 from seatview.core.game import GameLike, load_game
-from seatview.core.options import check_whole
 from seatview.core.policy import policy_name
+from seatview.core.record import Array
 from seatview.core.rng import check_seed
-from seatview_baselines.arena.duplicate import in_chunks, play_chunk
+from seatview_baselines.arena.duplicate import Outcomes, own_lead, play_duplicate
 from seatview_baselines.arena.intervals import Interval, mean_interval, share_interval
 from seatview_baselines.loading import load
 
 FORMAT = 1
-MAX_DEALS = 100_000_000
-MAX_WORKERS = 256
 
 
 @dataclass(frozen=True)
@@ -76,35 +73,29 @@ def evaluate(
     of threads. Further keywords are the game's options.
     """
     loaded, seed = load_game(game, **options), check_seed(seed)
-    deals, workers = (
-        check_whole("deals", deals, 1, MAX_DEALS),
-        check_whole("workers", workers, 1, MAX_WORKERS),
-    )
     a, b, sides = load(policy, loaded), load(opponent, loaded), range(loaded.num_sides)
     seatings = [[a if side == own else b for side in sides] for own in sides]
 
-    wins, points = np.empty((2, deals))
-    done = 0
+    def summarise(chunk: Outcomes) -> tuple[Array, Array]:
+        return np.trace(chunk.wins, axis1=1, axis2=2) / len(sides), own_lead(chunk.scores)
+
     with progress_bar(f"{policy_name(a)} against {policy_name(b)}", progress) as report:
-        for chunk in in_chunks(partial(play_chunk, loaded, seatings, seed), deals, workers):
-            span = slice(done, done := done + len(chunk.wins))
-            wins[span] = np.trace(chunk.wins, axis1=1, axis2=2) / len(sides)
-            points[span] = np.trace(chunk.points, axis1=1, axis2=2) / len(sides)
-            report(done / deals, f"{done:,} deals")
+        played = play_duplicate(loaded, seatings, summarise, deals, seed, workers, report)
 
     widest = float(loaded.rules_record.most_score - loaded.rules_record.least_score)
+    step = 0.0 if played.alike else 1 / len(sides)  # what one game, won in place of lost, does to its deal
     return Result(
         game=str(loaded),
         game_id=loaded.id,
         rules=loaded.rules.to_dict(),
         policy=policy_name(a),
         opponent=policy_name(b),
-        deals=deals,
-        games=deals * len(sides),
+        deals=len(played.wins),
+        games=len(played.wins) * len(sides),
         seed=seed,
         par=1 / len(sides),
-        win_share=float(wins.mean()),
-        win_share_ci=share_interval(wins),
-        points=float(points.mean()),
-        points_ci=mean_interval(points, (-widest, widest)),
+        win_share=float(played.wins.mean()),
+        win_share_ci=share_interval(played.wins, step),
+        points=float(played.points.mean()),
+        points_ci=mean_interval(played.points, step, widest),
     )

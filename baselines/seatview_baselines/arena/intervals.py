@@ -13,22 +13,30 @@ def _critical(deals: int) -> float:
     return float(stdtrit(deals - 1, 0.975))
 
 
-def mean_interval(values: Array, widest: Interval) -> Interval:
-    """Student's interval, kept within what the mean can be. One deal says nothing more than that."""
+def spread_of(values: Array, step: float) -> float:
+    """The variance of a deal. It is at least what one deal that is `step` away from the rest would give.
+
+    So a few deals that happen to agree do not pass for certainty.
+    """
+    return max(float(values.var(ddof=1)), step**2 / len(values))
+
+
+def mean_interval(values: Array, step: float, widest: float) -> Interval:
+    """Student's interval, kept within `widest` of zero. One deal says nothing more than that."""
     if len(values) < 2:
-        return widest
-    mean, reach = values.mean(), _critical(len(values)) * values.std(ddof=1) / np.sqrt(len(values))
-    return max(float(mean - reach), widest[0]), min(float(mean + reach), widest[1])
+        return -widest, widest
+    mean, reach = values.mean(), _critical(len(values)) * np.sqrt(spread_of(values, step) / len(values))
+    return max(float(mean - reach), -widest), min(float(mean + reach), widest)
 
 
-def share_interval(shares: Array) -> Interval:
+def share_interval(shares: Array, step: float) -> Interval:
     """Wilson's interval, for as many coin tosses as would give the variance that the deals show.
 
     Near the middle it is Student's interval. Near 0 or 1, where that one is too narrow, it stays honest.
     """
     if len(shares) < 2:
         return 0.0, 1.0
-    share, variance = float(shares.mean()), float(shares.var(ddof=1))
+    share, variance = float(shares.mean()), spread_of(shares, step)
     weight = variance / (share * (1 - share)) if 0 < share < 1 else 1.0  # of a deal, against a coin toss
     spread = _critical(len(shares)) ** 2 * weight / len(shares)
     centre = (share + spread / 2) / (1 + spread)

@@ -56,17 +56,27 @@ class SeatedGames:
         self._players = [Player(find_policy(p, game), game) for p in policies + [partner] * self._has_partner]
         self._opponents = np.zeros(count, np.int64)
         self._owed = np.zeros(count)
-        self._begun = False
+        self._begun = self._interrupted = False
 
-    def reset(self, seed: int | None, options: Any) -> None:
-        """Start an episode in every game. If the seed or the position is refused, the games stand."""
-        seed = None if seed is None and self._begun else check_seed(seed)
-        self.tables.reset(seed, options)
-        if seed is not None:
-            self._seating = np.random.default_rng(derive(seed, "seating"))
-            self._streams = [policy_stream(seed, seat) for seat in range(self.game.num_seats)]
+    def reset(self, seed: Any, options: Any, rows: Array | None = None) -> None:
+        """Start an episode in these games, or in all. If the seed or position is refused, the games stand."""
+        if rows is not None:
+            self._check_ready()
+        if isinstance(seed, list | tuple):
+            if len(seed) != len(self.seats):
+                raise InvalidInput(
+                    f"A list of seeds has one for each of {len(self.seats)} games, not {len(seed)}."
+                )
+            seed = [check_seed(each) for each in seed]
+        elif seed is not None or not self._begun:
+            seed = check_seed(seed)
+        self.tables.reset(seed, options, rows)
+        if seed is not None:  # the games share these streams
+            shared = derive(0, *seed) if isinstance(seed, list) else seed
+            self._seating = np.random.default_rng(derive(shared, "seating"))
+            self._streams = [policy_stream(shared, seat) for seat in range(self.game.num_seats)]
         self._begun = True
-        self._take_seats(self.tables.rows)
+        self._take_seats(self.tables.rows if rows is None else rows)
 
     def restart(self, rows: Array) -> None:
         """Start the next episode in these games."""
@@ -75,7 +85,7 @@ class SeatedGames:
 
     def step(self, rows: Array, actions: Array) -> None:
         """Play the caller's actions in these games, then the others' replies."""
-        self.check_begun()
+        self._check_ready()
         over = self.done[rows]
         if over.any():  # it ended before the caller's first turn, and its result stands whatever is played
             for row, action in zip(rows[over], actions[over], strict=True):
@@ -107,6 +117,11 @@ class SeatedGames:
         if not self._begun:
             raise OutOfOrder("No game has begun. Call reset() first.")
 
+    def _check_ready(self) -> None:
+        self.check_begun()
+        if self._interrupted:
+            raise OutOfOrder("An opponent failed to move, so play cannot go on. Call reset().")
+
     def _take_seats(self, rows: Array) -> None:
         seats = self.game.num_seats
         drawn = self._seating.integers(seats, size=len(rows))
@@ -123,11 +138,13 @@ class SeatedGames:
 
     def _let_others_move(self, rows: Array) -> None:
         seats = self.game.num_seats
+        self._interrupted = True  # if a policy raises, the caller must not get to move in its place
         while True:
             movers = self.tables.to_move(rows)
             others = (movers != self.seats[rows]) & ~self.tables.states["done"][rows]
             rows, movers = rows[others], movers[others]
             if not len(rows):
+                self._interrupted = False
                 return
             players = self._opponents[rows]
             if self._has_partner:

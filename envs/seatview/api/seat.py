@@ -12,6 +12,7 @@ from seatview.api.render import RENDER_MODES, Renderer
 from seatview.api.spaces import flat_space, state_space
 from seatview.core.actions import Referee, as_action, as_actions
 from seatview.core.game import GameLike, load_game
+from seatview.core.options import is_whole
 from seatview.core.record import Array
 from seatview.core.rng import check_seed
 from seatview.errors import InvalidInput, OutOfOrder
@@ -56,7 +57,7 @@ class SeatEnv(gymnasium.Env[Array, Any]):
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
         """Start an episode, and let the others move until it is this seat's turn."""
-        self._games.reset(seed, options)
+        self._games.reset(None if seed is None else check_seed(seed), options)
         super().reset(seed=None if seed is None else int(seed))
         self._over = False
         return self._show()
@@ -111,14 +112,10 @@ class SeatVectorEnv(VectorEnv[Array, Any, Array]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         **options: Any,
     ) -> None:
-        modes = {
-            form: mode
-            for mode in (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)
-            for form in (mode, mode.value)
-        }
-        if autoreset_mode not in modes:
+        modes = (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)
+        if autoreset_mode not in (*modes, *(mode.value for mode in modes)):
             raise InvalidInput(f"autoreset_mode must be NextStep or SameStep, not {autoreset_mode!r}.")
-        self.metadata = {**SeatEnv.metadata, "autoreset_mode": modes[autoreset_mode]}
+        self.metadata = {**SeatEnv.metadata, "autoreset_mode": AutoresetMode(autoreset_mode)}
         self.game = load_game(game, **options)
         self._games = SeatedGames(
             self.game, num_envs, opponent, partner, seat, Referee(on_illegal, warn=True)
@@ -133,14 +130,18 @@ class SeatVectorEnv(VectorEnv[Array, Any, Array]):
         self._ended = np.zeros(self.num_envs, bool)
 
     def reset(self, *, seed: Any = None, options: Info | None = None) -> tuple[Array, Info]:
-        """Start an episode in every game. A fixed position in `options` holds for these episodes only."""
-        if isinstance(seed, list | tuple):  # the games share their opponents' streams, so they share a seed
-            seed = int(
-                np.random.SeedSequence([check_seed(part) for part in seed]).generate_state(1, np.uint64)[0]
-            )
-        self._games.reset(seed, options)
-        super().reset(seed=None if seed is None else int(seed))
-        self._ended[:] = False
+        """Start an episode in every game, or in those of `options["reset_mask"]`.
+
+        A fixed position in `options` holds for these episodes only.
+        """
+        mask = options.get("reset_mask") if isinstance(options, dict) else None
+        if mask is not None and not (
+            isinstance(mask, np.ndarray) and mask.dtype == bool and mask.shape == (self.num_envs,)
+        ):
+            raise InvalidInput(f"reset_mask must be an array of {self.num_envs} bools.")
+        self._games.reset(seed, options, None if mask is None else np.flatnonzero(mask))
+        super().reset(seed=int(seed) if is_whole(seed) else None)
+        self._ended[slice(None) if mask is None else mask] = False
         return self._show()
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, Info]:

@@ -1,10 +1,13 @@
 """Checks that nothing hidden reaches a seat and that the deal is fair. docs/fairness.md explains each."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any
 
 from seatview.api.aec import AECEnv
+from seatview.api.batch import MAX_THREADS
 from seatview.audit.chance import check_deals, check_seats
 from seatview.audit.records import Dealer
 from seatview.audit.rows import check_rows
@@ -57,31 +60,49 @@ def audit(
     deals: int = 200,
     seed: int = 0,
     make_env: Callable[..., AECEnv] = AECEnv,
+    workers: int = 1,
     progress: bool = False,
+    **options: Any,
 ) -> AuditReport:
     """Audit a game and a policy, by default the game's `heuristic`.
 
     `deals` deals are played and twinned; 10 times as many test the seats, and 100 times as many the
     shuffle. `make_env(game, render_mode="ansi")` builds the AEC environment under test, such as a subclass.
+    With more than one of `workers`, the checks of chance run beside the others. Further keywords are the
+    game's options.
     """
-    loaded, seed, deals = load_game(game), check_seed(seed), check_whole("deals", deals, 20, 10_000)
+    loaded, seed, deals = (
+        load_game(game, **options),
+        check_seed(seed),
+        check_whole("deals", deals, 20, 10_000),
+    )
     house = find_policy("heuristic" if "heuristic" in baseline_names(loaded) else "random", loaded)
     suspect = house if policy is None else find_policy(policy, loaded)
     dealer = Dealer(make_env(loaded, render_mode="ansi"), house, seed)
 
-    def run() -> Iterator[Finding]:
+    workers = check_whole("workers", workers, 1, MAX_THREADS)
+
+    def run(pool: ThreadPoolExecutor) -> Iterator[Finding]:
+        of_chance: list[Callable[[], Finding]] = [
+            partial(check_deals, loaded, seed, 100 * deals),
+            partial(check_seats, loaded, house, seed, 10 * deals),
+        ]
+        if workers > 1:
+            of_chance = [pool.submit(check).result for check in of_chance]
         yield check_fields(loaded)
         yield from check_twins(dealer, suspect, deals)
         yield check_rows(dealer, suspect)
         yield from check_views(dealer, deals // 10)
-        yield check_deals(loaded, seed, 100 * deals)
-        yield check_seats(loaded, house, seed, 10 * deals)
+        yield from (check() for check in of_chance)
         for check in loaded.spec.audits:
             yield check(loaded, suspect, seed, deals)
 
     findings: list[Finding] = []
-    with progress_bar(f"Auditing {loaded}", progress) as report:
-        for finding in run():
+    with (
+        progress_bar(f"Auditing {loaded}", progress) as report,
+        ThreadPoolExecutor(max(workers - 1, 1)) as pool,
+    ):
+        for finding in run(pool):
             findings.append(finding)
             report(len(findings) / (_SHARED_CHECKS + len(loaded.spec.audits)), finding.check)
     return AuditReport(str(loaded), policy_name(suspect), seed, deals, tuple(findings))

@@ -1,11 +1,17 @@
 """`seatview audit`."""
 
 from seatview.audit import audit
-from seatview.console import print_json, print_table
+from seatview.console import asides_to_stderr, print_json, print_table
 
 
 def audit_command(
-    game: str, *, policy: str | None = None, deals: int = 200, seed: int = 0, json: bool = False
+    game: str,
+    *,
+    policy: str | None = None,
+    deals: int = 200,
+    seed: int = 0,
+    workers: int = 1,
+    json: bool = False,
 ) -> int:
     """Check that nothing hidden leaks and the deal is fair. The exit status is 1 if a check fails.
 
@@ -14,9 +20,11 @@ def audit_command(
         policy: A baseline, a checkpoint folder or module:attribute. By default, the game's heuristic.
         deals: How many deals are twinned. The other checks grow in proportion.
         seed: Decides the deals.
+        workers: Threads. They do not change the report.
         json: Print JSON.
     """
-    report = audit(game, policy, deals=deals, seed=seed, progress=True)
+    with asides_to_stderr():
+        report = audit(game, policy, deals=deals, seed=seed, workers=workers, progress=True)
     if json:
         print_json(report.to_dict())
     else:

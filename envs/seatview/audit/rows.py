@@ -16,7 +16,8 @@ _TRIALS = 8
 
 
 def check_rows(dealer: Dealer, policy: Policy) -> Finding:
-    if not hasattr(policy, "act_batch") or hasattr(policy, "reset"):
+    player = Player(policy, dealer.game)
+    if not player.batched:
         return Finding("batch rows", True, "The policy is only ever shown one game at a time.")
     env, rng = dealer.env, np.random.default_rng(derive(dealer.seed, "rows"))
     turns = (
@@ -27,17 +28,26 @@ def check_rows(dealer: Dealer, policy: Policy) -> Finding:
     except InvalidInput as error:
         return Finding("batch rows", False, f"No positions could be played out: {error}")
 
-    def moves(picks: Array, trial: int) -> Array:
-        obs = {key: np.stack([pool[pick][key] for pick in picks]) for key in pool[0]}
-        stream = policy_stream(dealer.seed, "rows", trial)
-        return Player(policy, dealer.game).choose_for(obs, np.arange(_ROWS), 0, stream)
+    streams_left = set()
 
-    compared = 0
-    for trial in range(_TRIALS):
+    def moves(picks: Array) -> Array:
+        obs = {key: np.stack([pool[pick][key] for pick in picks]) for key in pool[0]}
+        stream = policy_stream(dealer.seed, "rows")
+        actions = player.choose_for(obs, np.arange(_ROWS), 0, stream)
+        streams_left.add(repr(stream.bit_generator.state))
+        return actions
+
+    def changes(kept: Array) -> bool:
         picks, others = rng.integers(len(pool), size=(2, _ROWS))
-        kept = rng.random(_ROWS) < 0.5
-        compared += kept.sum()
-        if (moves(picks, trial) != moves(np.where(kept, picks, others), trial))[kept].any():
-            advice = "Rows must not be mixed, and each must use the same amount of randomness."
-            return Finding("batch rows", False, f"A row's move changed when only other rows did. {advice}")
-    return Finding("batch rows", True, f"{compared} moves stayed the same when the other rows were replaced.")
+        return bool((moves(picks) != moves(np.where(kept, picks, others)))[kept].any())
+
+    later_rows_matter = [changes(np.arange(_ROWS) < _ROWS // 2) for _ in range(_TRIALS)]
+    any_rows_matter = [changes(rng.random(_ROWS) < 0.5) for _ in range(_TRIALS)]
+    # A policy that draws row by row, more for some than for others, shifts the later rows' luck innocently.
+    draws_evenly = len(streams_left) == 1
+    if any(later_rows_matter) or (draws_evenly and any(any_rows_matter)):
+        return Finding("batch rows", False, "A row's move changed when only other rows did.")
+    replaced = "other rows" if draws_evenly else "the later rows (its use of randomness varies by row)"
+    return Finding(
+        "batch rows", True, f"No move changed when {replaced} were replaced, in batches of {_ROWS}."
+    )

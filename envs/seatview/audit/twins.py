@@ -79,11 +79,13 @@ def _first_difference(real: Trace, other: Trace) -> tuple[int, str] | None:
 
 def _replay(dealer: Dealer, policy: Policy, played: Played, seat: int, fixed: bool) -> Trace:
     env, game, trace = dealer.env, dealer.game, Trace()
-    agent, player = env.possible_agents[seat], Player(policy, game)
+    agent, players = env.possible_agents[seat], [Player(policy, game)]
+    if players[0].batched:  # then `act` is another way in
+        players.append(Player(policy, game, batched=False))
     env.reset(seed=played.seed, options=dict(played.position) if fixed else None)
     trace.revealed.append(env.render(agent, reveal=True))
     for step in range(len(played.moves) + 1):
-        trace.steps.append(_witness(dealer, player, seat, policy_stream(dealer.seed, "twin", step)))
+        trace.steps.append(_witness(dealer, players, seat, policy_stream(dealer.seed, "twin", step)))
         others = (env.observe(other)["observation"] for other in env.possible_agents if other != agent)
         trace.others_saw.append(np.concatenate(list(others)).tobytes())
         if step < len(played.moves):
@@ -92,7 +94,7 @@ def _replay(dealer: Dealer, policy: Policy, played: Played, seat: int, fixed: bo
     return trace
 
 
-def _witness(dealer: Dealer, player: Player, seat: int, rng: np.random.Generator) -> dict[str, Any]:
+def _witness(dealer: Dealer, players: list[Player], seat: int, rng: np.random.Generator) -> dict[str, Any]:
     """Everything that the environment offers this seat now."""
     env, game = dealer.env, dealer.game
     agent = env.possible_agents[seat]
@@ -112,8 +114,10 @@ def _witness(dealer: Dealer, player: Player, seat: int, rng: np.random.Generator
         met["rendering on turn"] = env.render()
         forbidden = np.flatnonzero(obs["action_mask"] == 0)
         met["error text"] = [_error_text(dealer, action) for action in [*rng.choice(forbidden, 3), -1]]
-        one_row = {key: np.array(value)[np.newaxis] for key, value in obs.items()}
-        met[_MOVE] = player.choose_for(one_row, np.array([0]), seat, rng).item()
+        met[_MOVE] = [
+            player.choose_for({key: np.array([obs[key]]) for key in obs}, np.array([0]), seat, rng).item()
+            for player in players
+        ]
     return met
 
 

@@ -52,10 +52,11 @@ class PolicyFault(PolicyError):
 class Player:
     """Asks a policy for legal moves. One that has `reset` remembers, so each game and seat gets a copy."""
 
-    def __init__(self, policy: Policy, game: Game) -> None:
+    def __init__(self, policy: Policy, game: Game, batched: bool = True) -> None:
         self.policy = policy
         self.game = game
         self._remembers = callable(getattr(policy, "reset", None))
+        self.batched = batched and hasattr(policy, "act_batch") and not self._remembers
         self._copies: dict[int, dict[int, Policy]] = {}
 
     def forget(self, rows: Array) -> None:
@@ -83,8 +84,8 @@ class Player:
     def _ask(self, obs: Observation, rows: Array, seat: int, rng: np.random.Generator) -> Array:
         row = None
         try:
-            if hasattr(self.policy, "act_batch") and not self._remembers:
-                return as_actions(self.policy.act_batch(obs, rng), len(rows))
+            if self.batched:
+                return as_actions(self.policy.act_batch(obs, rng), len(rows))  # type: ignore[attr-defined]
             actions = np.empty(len(rows), np.int64)
             for index, row in enumerate(rows.tolist()):
                 # Copies, since a slice would lead back to the other games through its `base`.

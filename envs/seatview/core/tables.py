@@ -40,28 +40,32 @@ class Tables:
 
     def seed(self, seed: int, first_table: int = 0) -> None:
         """Make each row's next episodes depend on the seed and the row's number alone."""
-        self.states["seed"] = derive(seed, "deals")
-        self.states["table"] = first_table + self.rows
-        self.states["episode"] = 0
+        self._seed_rows(self.rows, derive(seed, "deals"), first_table + self.rows)
+
+    def _seed_rows(self, rows: Array, keys: Any, tables: Any) -> None:
+        self.states["seed"][rows], self.states["table"][rows], self.states["episode"][rows] = keys, tables, 0
 
     def begin(self, rows: Array) -> None:
         """Start the next episode in these rows."""
         self.game.drivers.begin(self.states, self.moves, rows)
 
-    def reset(self, seed: int | None, options: Any) -> None:
-        """Start an episode in every row: the first of the seed, or with none the next.
+    def reset(self, seed: int | list[int] | None, options: Any, rows: Array | None = None) -> None:
+        """Start an episode in these rows, or in all: the first of the seed, or with none the next.
 
-        `options` may fix the position. If it is refused, the games in progress stand.
+        A list gives each row a seed of its own. `options` may fix the position; if it is refused, the games
+        in progress stand.
         """
-        position = pick_position(options)
+        position, rows = pick_position(options), self.rows if rows is None else rows
         fresh = self.copy() if position else self
-        if seed is not None:
-            fresh.seed(seed)
-        fresh.begin(self.rows)
+        if isinstance(seed, list):
+            fresh._seed_rows(rows, [derive(seed[row], "deals") for row in rows], 0)
+        elif seed is not None:
+            fresh._seed_rows(rows, derive(seed, "deals"), rows)
+        fresh.begin(rows)
         if position:
-            for row in self.rows:
+            for row in rows:
                 self.game.spec.arrange(fresh.states[row : row + 1], position)
-            fresh.play(self.rows, np.full(len(self.rows), WAIT))
+            fresh.play(rows, np.full(len(rows), WAIT))
             self.states, self.moves = fresh.states, fresh.moves
 
     def judge(self, rows: Array, actions: Array, referee: Referee) -> None:
