@@ -1,0 +1,21 @@
+from benchmarks.plan import Matchup, Plan
+
+MATCH = "liars_dice(match=True)"
+
+PLAN = Plan(
+    peer="liars_dice(numdice=5)",
+    matchups=[
+        Matchup(MATCH, "easy", "random", 10_000),
+        Matchup(MATCH, "medium", "easy", 10_000),
+        Matchup(MATCH, "hard", "medium", 10_000),
+        Matchup(MATCH, "hard", "easy", 10_000),
+        Matchup(MATCH, "medium", "medium(listen=0)", 10_000),
+        Matchup(MATCH, "hard", "hard(listen=0)", 10_000),
+        Matchup(MATCH, "hard", "hard(bluff=0)", 10_000),
+        Matchup(MATCH, "pimc", "hard", 300),
+        Matchup("liars_dice", "hard", "medium", 20_000),
+        Matchup("liars_dice(dice=1)", "hard", "medium", 20_000),
+        Matchup("liars_dice(ones=plain, match=True)", "hard", "medium", 2000),
+        Matchup("liars_dice(seats=4, ones=perudo, match=True)", "hard", "medium", 1000),
+    ],
+)

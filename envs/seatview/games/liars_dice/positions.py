@@ -1,0 +1,35 @@
+"""Fixed positions of liar's dice."""
+
+import numpy as np
+
+from seatview.core.contract import Position
+from seatview.core.positions import Labels, given_hands, read_first, rest_from_seed
+from seatview.core.record import Array
+from seatview.errors import InvalidInput
+from seatview.games.liars_dice.bids import FACE_LABELS, FACES, tidy
+from seatview.games.liars_dice.rules import State
+from seatview.games.liars_dice.text import dice_labels
+
+_FACES = Labels("die face", FACE_LABELS, tidy)
+
+
+def position(state: State) -> Position:
+    return {"hands": [dice_labels(cup) for cup in state.cups[: state.rules.seats]], "first": state.opener}
+
+
+def arrange(states: Array, position: Position) -> None:
+    state = states[0]
+    seats, dice = int(state["rules"]["seats"]), int(state["rules"]["dice"])
+    stock = position.get("stock", [])
+    if not isinstance(stock, list | tuple) or stock:
+        raise InvalidInput("Liar's dice has no stock: every die is in a cup. Give only hands and first.")
+
+    if "hands" in position:
+        rolls = rest_from_seed(states).integers(FACES, size=(seats, dice))
+        for seat, hand in enumerate(given_hands(position, seats)):
+            faces = _FACES.numbers(hand, f"Hand {seat}")
+            if len(faces) > dice:
+                raise InvalidInput(f"Hand {seat} has {len(faces)} dice, but a cup holds {dice}.")
+            rolls[seat, : len(faces)] = faces
+            state["cups"][seat] = np.bincount(rolls[seat], minlength=FACES)
+    state["opener"] = state["to_move"] = read_first(position, seats, state["opener"])
