@@ -83,28 +83,25 @@ class Layout:
 
 
 @kernel
-def encode(view: Record, pieces: Array, observation: Array) -> None:
-    """Write the view's observation. A piece may spill over its end, where the next piece then writes."""
-    stored = words(view)
+def encode(views: Array, pieces: Array, observations: Array) -> None:
+    """Write each view's observation. A piece may spill over its end, where the next piece then writes.
+
+    It takes one piece through all the rows, so that a piece is read and told apart once for many views.
+    """
     for index in range(len(pieces)):
         piece: Piece = pieces[index]
+        source, start, least, span = np.uint16(piece.source), piece.start, piece.least, piece.span
+        length = LANES if piece.roomy else piece.length
         if piece.coding == SCALED:
-            if piece.roomy:
-                write_scaled(observation, piece.start, stored, piece.source, piece.least, piece.span)
-            else:
-                for lane in range(piece.length):
-                    above = np.float32(stored[piece.source + lane] - piece.least)
-                    observation[piece.start + lane] = above / np.float32(piece.span)
-            continue
-        shown = int(stored[piece.source])
-        if piece.coding == ONE_HOT:
-            lane = shown - piece.least
-            shown = bit(lane) if 0 <= lane < LANES else 0
-        if piece.roomy:
-            write_bits(observation, piece.start, shown)
+            for row in range(len(observations)):
+                write_scaled(observations[row], start, length, words(views[row]), source, least, span)
+        elif piece.coding == BITS:
+            for row in range(len(observations)):
+                write_bits(observations[row], start, length, words(views[row])[source])
         else:
-            for lane in range(piece.length):
-                observation[piece.start + lane] = (shown >> lane) & 1
+            for row in range(len(observations)):
+                lane = words(views[row])[source] - least
+                write_bits(observations[row], start, length, bit(lane) * (np.uint64(lane) < LANES))
 
 
 @kernel

@@ -4,17 +4,21 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
+import numpy as np
+
 from seatview.core.codec import FINE, decode, encode
 from seatview.core.contract import GameSpec
 from seatview.core.engine import kernels
 from seatview.core.jit import driver, kernel
-from seatview.core.memory import clear, copy, local
+from seatview.core.memory import clear, copy, local, local_array
 from seatview.core.record import Array
 from seatview.core.rng import Rng, below
+from seatview.core.runs import is_listed, write_mask
 from seatview.core.table import MAX_DEALS, WAIT, BaseState, BaseView, Moves, is_offered
 
 NOBODY, REFUSED = -1, -2  # in place of a seat to move: the episode is over, the action is not legal
 IMPLAUSIBLE = -2  # a fault of `read`: every field is in range, but together they make no position
+BLOCK = 16  # rows that are encoded together: few enough for their views to stay in the nearest cache
 
 
 @dataclass(frozen=True)
@@ -32,20 +36,11 @@ class Drivers:
     sample: Callable[..., bool]
 
 
-@kernel
-def write_mask(moves: Moves, mask: Array) -> None:
-    for action in range(len(mask)):
-        mask[action] = 0
-    mask[WAIT] = moves.count == 0
-    for index in range(moves.count):
-        mask[moves.actions[index]] = 1
-
-
 @driver
 def count_illegal(moves: Array, rows: Array, actions: Array, illegal: Array) -> int:
     total = 0
     for index in range(len(rows)):
-        illegal[index] = not is_offered(moves[rows[index]], actions[index])
+        illegal[index] = not is_listed(moves[rows[index]], actions[index])
         total += illegal[index]
     return total
 
@@ -58,7 +53,7 @@ def pick_random(moves: Array, rngs: Array, actions: Array) -> None:
 
 @driver
 def encode_one(views: Array, pieces: Array, observation: Array) -> None:
-    encode(views[0], pieces, observation)
+    encode(views, pieces, observation[np.newaxis])
 
 
 @cache
@@ -100,12 +95,8 @@ def drivers(spec: GameSpec) -> Drivers:
         return NOBODY if state.done else state.to_move, state.deals != deals
 
     @kernel
-    def show(
-        state: BaseState, seat: int, pieces: Array, view: BaseView, observation: Array, mask: Array
-    ) -> None:
-        moves = local(Moves)
+    def show(state: BaseState, seat: int, view: BaseView, moves: Moves, mask: Array) -> None:
         look(state, seat, view)
-        encode(view, pieces, observation)
         list_moves(view, moves)
         write_mask(moves, mask)
 
@@ -113,16 +104,20 @@ def drivers(spec: GameSpec) -> Drivers:
     def observe(
         states: Array, rows: Array, seats: Array, pieces: Array, observations: Array, masks: Array
     ) -> None:
-        view = local(view_record)
-        for index in range(len(rows)):
-            show(states[rows[index]], seats[index], pieces, view, observations[index], masks[index])
+        views, moves = local_array(view_record, BLOCK), local(Moves)
+        for low in range(0, len(rows), BLOCK):
+            high = min(low + BLOCK, len(rows))
+            for index in range(low, high):
+                show(states[rows[index]], seats[index], views[index - low], moves, masks[index])
+            encode(views, pieces, observations[low:high])
 
     @driver
     def observe_one(
         states: Array, seat: int, pieces: Array, views: Array, observation: Array, mask: Array
     ) -> None:
         """Write what a seat sees in row 0, and leave its view in `views[0]`."""
-        show(states[0], seat, pieces, views[0], observation, mask)
+        show(states[0], seat, views[0], local(Moves), mask)
+        encode(views, pieces, observation[np.newaxis])
 
     @driver
     def cycle(
@@ -139,20 +134,22 @@ def drivers(spec: GameSpec) -> Drivers:
         stop: int,
     ) -> None:
         """One step of self-play in a range of rows: act, restart if finished, and show the next mover."""
-        view = local(view_record)
-        for row in range(first, stop):
-            state = states[row]
-            if actions[row] != WAIT:
-                advance(state, actions[row])
-            for seat in range(rewards.shape[1]):
-                rewards[row, seat] = state.rewards[seat]
-            done[row] = state.done
-            if state.done:
-                start(state)
-            turn_to_mover(state, view, moves[row])
-            encode(view, pieces, observations[row])
-            write_mask(moves[row], masks[row])
-            seats[row] = state.to_move
+        views = local_array(view_record, BLOCK)
+        for low in range(first, stop, BLOCK):
+            high = min(low + BLOCK, stop)
+            for row in range(low, high):
+                state = states[row]
+                if actions[row] != WAIT:
+                    advance(state, actions[row])
+                for seat in range(rewards.shape[1]):
+                    rewards[row, seat] = state.rewards[seat]
+                done[row] = state.done
+                if state.done:
+                    start(state)
+                turn_to_mover(state, views[row - low], moves[row])
+                write_mask(moves[row], masks[row])
+                seats[row] = state.to_move
+            encode(views, pieces, observations[low:high])
 
     @driver
     def read(observations: Array, pieces: Array, rules: Array, views: Array) -> tuple[int, int]:

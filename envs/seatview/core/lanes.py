@@ -1,25 +1,28 @@
-"""Write 16 floats of an observation with one vector instruction. For compiled code only.
+"""Vector instructions for 16 floats of an observation, or 64 actions of a list. For compiled code only.
 
-Neither function checks a bound: `codec` makes sure that there is room for all 16.
+No function here checks a bound: `codec` and `runs` make sure that there is room.
 """
 
 from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 LANES = 16
+ACTION_LANES = 64
 
 _WORDS = ir.VectorType(ir.IntType(16), LANES)
 _INTS = ir.VectorType(ir.IntType(32), LANES)
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
+_ACTIONS = ir.VectorType(ir.IntType(16), ACTION_LANES)
 
 
-def _splat(builder: Any, value: Any) -> Any:
-    """A 64-bit integer in each of 16 lanes of 32 bits."""
-    first = builder.insert_element(_INTS(None), builder.trunc(value, _INTS.element), _INTS.element(0))
-    return builder.shuffle_vector(first, _INTS(None), _INTS(None))
+def _splat(builder: Any, value: Any, vector: Any = _INTS) -> Any:
+    """The low bits of a 64-bit integer in each lane."""
+    first = builder.insert_element(vector(None), builder.trunc(value, vector.element), _INTS.element(0))
+    return builder.shuffle_vector(first, vector(None), ir.VectorType(_INTS.element, vector.count)(None))
 
 
 def _pointer(context: Any, builder: Any, array_type: Any, array: Any, index: Any, vector: Any) -> Any:
@@ -27,29 +30,89 @@ def _pointer(context: Any, builder: Any, array_type: Any, array: Any, index: Any
     return builder.bitcast(builder.gep(data, [index]), vector.as_pointer())
 
 
+def _first_lanes(builder: Any, length: Any) -> Any:
+    return builder.icmp_signed("<", _INTS(list(range(LANES))), _splat(builder, length))
+
+
+def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
+    signature = ir.FunctionType(result, [arg.type for arg in args])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), args)
+
+
+def _store(builder: Any, floats: Any, pointer: Any, length: Any) -> None:
+    """Masked stores are slow on some processors, so all 16 lanes go by a plain one."""
+    with builder.if_else(builder.icmp_signed("==", length, length.type(LANES))) as (whole, part):
+        with whole:
+            builder.store(floats, pointer, align=4)
+        with part:
+            arguments = floats, pointer, _INTS.element(4), _first_lanes(builder, length)
+            _call(builder, "llvm.masked.store.v16f32.p0", ir.VoidType(), *arguments)
+
+
+def _load(builder: Any, pointer: Any, length: Any) -> Any:
+    loaded = cgutils.alloca_once(builder, _WORDS)
+    with builder.if_else(builder.icmp_signed("==", length, length.type(LANES))) as (whole, part):
+        with whole:
+            builder.store(builder.load(pointer, align=2), loaded)
+        with part:
+            arguments = pointer, _INTS.element(2), _first_lanes(builder, length), _WORDS(None)
+            builder.store(_call(builder, "llvm.masked.load.v16i16.p0", _WORDS, *arguments), loaded)
+    return builder.load(loaded)
+
+
 @intrinsic
-def write_bits(_: Any, out: Any, start: Any, bits: Any) -> Any:
-    """out[start + k] = bit k of bits"""
+def write_bits(_: Any, out: Any, start: Any, length: Any, bits: Any) -> Any:
+    """out[start + k] = bit k of bits, for each k below length"""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        masked = builder.and_(_splat(builder, args[2]), _INTS([1 << lane for lane in range(LANES)]))
+        masked = builder.and_(_splat(builder, args[3]), _INTS([1 << lane for lane in range(LANES)]))
         floats = builder.select(builder.icmp_signed("!=", masked, _INTS(None)), _FLOATS(1.0), _FLOATS(0.0))
-        builder.store(floats, _pointer(context, builder, out, args[0], args[1], _FLOATS), align=4)
+        _store(builder, floats, _pointer(context, builder, out, args[0], args[1], _FLOATS), args[2])
 
-    return types.none(out, types.int64, types.int64), emit
+    return types.none(out, types.int64, types.int64, types.int64), emit
 
 
 @intrinsic
-def write_scaled(_: Any, out: Any, start: Any, words: Any, source: Any, least: Any, span: Any) -> Any:
-    """out[start + k] = (words[source + k] - least) / span"""
+def write_scaled(
+    _: Any, out: Any, start: Any, length: Any, words: Any, source: Any, least: Any, span: Any
+) -> Any:
+    """out[start + k] = (words[source + k] - least) / span, for each k below length"""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        values = builder.load(_pointer(context, builder, words, args[2], args[3], _WORDS), align=2)
-        above = builder.sub(builder.sext(values, _INTS), _splat(builder, args[4]))
+        values = _load(builder, _pointer(context, builder, words, args[3], args[4], _WORDS), args[2])
+        above = builder.sub(builder.sext(values, _INTS), _splat(builder, args[5]))
         # A true division rounds alike on every machine, and never gives more than 1.
         scaled = builder.fdiv(
-            builder.sitofp(above, _FLOATS), builder.sitofp(_splat(builder, args[5]), _FLOATS)
+            builder.sitofp(above, _FLOATS), builder.sitofp(_splat(builder, args[6]), _FLOATS)
         )
-        builder.store(scaled, _pointer(context, builder, out, args[0], args[1], _FLOATS), align=4)
+        _store(builder, scaled, _pointer(context, builder, out, args[0], args[1], _FLOATS), args[2])
 
-    return types.none(out, types.int64, words, types.int64, types.int64, types.int64), emit
+    return types.none(out, types.int64, types.int64, words, types.int64, types.int64, types.int64), emit
+
+
+def _series(builder: Any, first: Any, step: Any) -> Any:
+    steps = builder.mul(_splat(builder, step, _ACTIONS), _ACTIONS(list(range(ACTION_LANES))))
+    return builder.add(_splat(builder, first, _ACTIONS), steps)
+
+
+@intrinsic
+def write_series(_: Any, words: Any, start: Any, first: Any, step: Any) -> Any:
+    """words[start + k] = first + k * step, in 16 bits, for each k below 64"""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        pointer = _pointer(context, builder, words, args[0], args[1], _ACTIONS)
+        builder.store(_series(builder, args[2], args[3]), pointer, align=2)
+
+    return types.none(words, types.int64, types.int64, types.int64), emit
+
+
+@intrinsic
+def match_series(_: Any, words: Any, start: Any, first: Any, step: Any) -> Any:
+    """The set of each k below 64 for which words[start + k] == first + k * step, in 16 bits"""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        values = builder.load(_pointer(context, builder, words, args[0], args[1], _ACTIONS), align=2)
+        equal = builder.icmp_signed("==", values, _series(builder, args[2], args[3]))
+        return builder.bitcast(equal, ir.IntType(ACTION_LANES))
+
+    return types.int64(words, types.int64, types.int64, types.int64), emit
