@@ -4,12 +4,14 @@ Action ids are wait, liar, and then the rungs, so a higher bid always has a high
 """
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from itertools import product
 
 import numpy as np
 
 from seatview.core import contract
+from seatview.core.bits import has
 from seatview.core.record import Array
 from seatview.core.table import MAX_SEATS
 
@@ -20,6 +22,7 @@ ONE = 0  # faces are numbered from 0
 MAX_DICE = 6
 MAX_QUANTITY = MAX_DICE * MAX_SEATS
 MAX_RUNGS = MAX_QUANTITY * FACES
+WORD, WORDS = 64, 4  # a set of rungs is too large for one integer
 
 TOP, PERUDO, PLAIN = range(3)  # where ones rank
 LIAR, BID = 1, 2  # action ids: `BID + rung` makes a bid
@@ -40,6 +43,11 @@ def ladder(ones: int, all_dice: int) -> list[tuple[int, int]]:
 
 def bid_label(quantity: int, face: int) -> str:
     return f"{quantity}x{FACE_LABELS[face]}"
+
+
+def rungs_in(bids: Iterable[int]) -> list[int]:
+    """The rungs of a set, lowest first. For Python only."""
+    return [WORD * place + rung for place, word in enumerate(bids) for rung in range(WORD) if has(word, rung)]
 
 
 def tidy(text: str) -> str:

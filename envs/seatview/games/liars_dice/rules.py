@@ -10,12 +10,13 @@ from typing import Annotated
 
 import numpy as np
 
-from seatview.core.bits import bit, count, without
+from seatview.core.bits import bit, count, has, without
 from seatview.core.contract import Setup
 from seatview.core.jit import kernel
 from seatview.core.options import OneOf, Whole
 from seatview.core.record import Array, Small, array
 from seatview.core.rng import Rng, below
+from seatview.core.runs import offer_run
 from seatview.core.schema import NONE
 from seatview.core.table import MAX_SEATS, BaseRules, BaseState, Moves, finish_deal, offer, seat_after, stream
 from seatview.games.liars_dice.bids import (
@@ -24,11 +25,12 @@ from seatview.games.liars_dice.bids import (
     FACES,
     LIAR,
     MAX_DICE,
-    MAX_RUNGS,
     ONE,
     PERUDO,
     PLAIN,
     RUNG_ABOVE,
+    WORD,
+    WORDS,
     bid_label,
     ladder,
 )
@@ -47,6 +49,7 @@ class Rules(BaseRules):
 
 class State(BaseState):
     rules: Rules
+    bids: Annotated[Array, array(np.int64, WORDS)]  # the set of rungs that have been bid
     cups: Annotated[Array, array(np.int16, MAX_SEATS, FACES)]  # how many dice show each face
     shown: Annotated[Array, array(np.int16, MAX_SEATS, FACES)]
     dice_held: Annotated[Array, array(np.int16, MAX_SEATS)]
@@ -57,7 +60,6 @@ class State(BaseState):
     called_quantity: Small
     called_face: Small
     caller: Small
-    bids: Annotated[Array, array(np.int8, MAX_RUNGS)]  # by rung: 1 if it has been bid
 
 
 def bid_labels(rules: Rules) -> list[str]:
@@ -79,6 +81,11 @@ def bid_at(rules: Rules, rung: int) -> tuple[int, int]:
     """The quantity and face of a rung."""
     bid = BID_AT[rules.ones, rules.dice * rules.seats, rung]
     return int(bid[0]), int(bid[1])
+
+
+@kernel
+def was_bid(bids: Array, rung: int) -> bool:
+    return has(bids[rung // WORD], rung % WORD)
 
 
 @kernel
@@ -127,14 +134,14 @@ def deal(state: State) -> None:
     for seat in range(rules.seats):
         state.dice_held[seat] = dice_left(state, seat)
         roll(rng, state.dice_held[seat], state.cups[seat])
+    for word in range(WORDS):
+        state.bids[word] = 0
     state.quantity, state.face = 0, NONE
 
     if state.deals == 0:
         state.opener = below(rng, rules.seats)
         state.called_face = state.caller = NONE
     else:
-        for rung in range(rungs(rules)):
-            state.bids[rung] = 0
         for seat in range(rules.seats):
             if state.points[seat] < 0:
                 state.opener = seat if state.dice_held[seat] else next_with_dice(rules, state.dice_held, seat)
@@ -155,8 +162,7 @@ def offer_moves(rules: Rules, in_play: int, quantity: int, face: int, moves: Mov
         offer(moves, LIAR)
         lowest = RUNG_ABOVE[rules.ones, rules.dice * rules.seats, quantity, face]
     if rules.ones != PERUDO:  # the ladder is in order of quantity
-        for rung in range(lowest, in_play * FACES):
-            offer(moves, BID + rung)
+        offer_run(moves, BID + lowest, BID + in_play * FACES)
         return
     for rung in range(lowest, rungs(rules)):
         new_quantity, new_face = bid_at(rules, rung)
@@ -170,8 +176,9 @@ def step(state: State, action: int) -> None:
     if action == LIAR:
         call_liar(state)
         return
-    state.bids[action - BID] = 1
-    state.quantity, state.face = bid_at(state.rules, action - BID)
+    rung = action - BID
+    state.bids[rung // WORD] |= bit(rung % WORD)
+    state.quantity, state.face = bid_at(state.rules, rung)
     state.bidder = state.to_move
     state.to_move = next_with_dice(state.rules, state.dice_held, state.to_move)
 

@@ -1,13 +1,12 @@
 """Liar's dice as text."""
 
 from collections.abc import Iterable, Iterator
-from itertools import compress, cycle
+from itertools import cycle
 
 from seatview.core.actions import agent_name
 from seatview.core.schema import NONE
-from seatview.core.table import is_showdown
 from seatview.core.text import listed, seat_name
-from seatview.games.liars_dice.bids import FACE_LABELS, PERUDO, PLAIN, TOP, bid_label
+from seatview.games.liars_dice.bids import FACE_LABELS, PERUDO, PLAIN, TOP, bid_label, rungs_in
 from seatview.games.liars_dice.rules import State, bid_labels
 from seatview.games.liars_dice.view import View
 
@@ -28,7 +27,7 @@ def _last_call(view: View) -> list[str]:
     cups = {seat: dice_labels(view.shown[seat]) for seat in seats if any(view.shown[seat])}
     bidder = min(cups, key=lambda seat: (view.caller - 1 - seat) % rules.seats)
     verdict = "true" if view.points[view.caller] else "false"
-    call, shown = ("Call", "Shown") if is_showdown(view) else ("Last call", "Shown then")
+    call, shown = ("Call", "Shown") if view.done and not view.forfeit else ("Last call", "Shown then")
     return [
         f"{call}: {seat_name(rules, bidder)} bid {bid_label(view.called_quantity, view.called_face)}, "
         f"{seat_name(rules, view.caller)} called liar, and the bid was {verdict}",
@@ -37,9 +36,9 @@ def _last_call(view: View) -> list[str]:
 
 
 def describe(view: View) -> str:
-    rules = view.rules
+    rules, labels = view.rules, bid_labels(view.rules)
     counts = (f"{seat_name(rules, seat)} {view.dice_held[seat] or 'out'}" for seat in range(rules.seats))
-    made = zip(compress(bid_labels(rules), view.bids), _bidders(view), strict=False)
+    made = zip((labels[rung] for rung in rungs_in(view.bids)), _bidders(view), strict=False)
     lines = [
         f"Dice: {', '.join(counts)} ({sum(view.dice_held)} in play; {_ONES[rules.ones]})",
         f"Bids: {'; '.join(f'{seat_name(rules, seat)} {bid}' for bid, seat in made) or 'none'}",

@@ -4,13 +4,15 @@ Bids only rise and seats bid in turn, so the bids made and the opener give the w
 what.
 """
 
-from typing import Annotated
+from typing import Annotated, Any
+
+import numpy as np
 
 from seatview.core.jit import kernel
 from seatview.core.record import Array
-from seatview.core.schema import NONE, Axis, Bag, Choice, Count
+from seatview.core.schema import NONE, Axis, Bag, Choice, Count, Label, Set
 from seatview.core.table import SEAT, BaseView, Moves, is_showdown, seat_after, seen_from
-from seatview.games.liars_dice.bids import FACE_LABELS, FACES, MAX_RUNGS, ONE, PERUDO
+from seatview.games.liars_dice.bids import FACE_LABELS, FACES, MAX_RUNGS, ONE, PERUDO, WORDS, rungs_in
 from seatview.games.liars_dice.rules import (
     Rules,
     State,
@@ -20,10 +22,21 @@ from seatview.games.liars_dice.rules import (
     next_with_dice,
     offer_moves,
     rungs,
+    was_bid,
 )
 
 FACE = Axis("face", FACES, FACE_LABELS)
 RUNG = Axis("bid", MAX_RUNGS, bid_labels)
+
+
+class Rungs(Set):
+    """A set that runs on through several integers."""
+
+    dtype: Any = np.dtype((np.int64, (WORDS,)))
+
+    def _export_one(self, value: Any, rules: Any) -> list[Label]:
+        labels = self.labels(rules)
+        return [labels[rung] for rung in rungs_in(value)]
 
 
 def _dice(rules: Rules) -> int:
@@ -40,7 +53,7 @@ class View(BaseView):
     dice_held: Annotated[Array, Count(_dice, per=SEAT, doc="The dice in each cup in this deal.")]
     to_move: Annotated[int, Choice(SEAT, optional=True, doc="Whose turn it is.")]
     opener: Annotated[int, Choice(SEAT, doc="Who bids first in this deal.")]
-    bids: Annotated[Array, Bag(RUNG, 1, doc="The bids of this deal, lowest and so earliest first.")]
+    bids: Annotated[Array, Rungs(RUNG, doc="The bids of this deal, lowest and so earliest first.")]
     quantity: Annotated[int, Count(_all_dice, doc="Of the bid that stands; 0 before the first.")]
     face: Annotated[int, Choice(FACE, optional=True, doc="Of the bid that stands.")]
     shown: Annotated[Array, Bag(FACE, _dice, per=SEAT, doc="The dice that the last call showed.")]
@@ -58,8 +71,8 @@ def view(state: State, seat: int, view: View) -> None:
         view.dice_held[place] = state.dice_held[seat_after(rules, seat, place)]
     view.to_move = NONE if state.done else seen_from(rules, seat, state.to_move)
     view.opener = seen_from(rules, seat, state.opener)
-    for rung in range(rungs(rules)):
-        view.bids[rung] = state.bids[rung]
+    for word in range(WORDS):
+        view.bids[word] = state.bids[word]
     view.quantity, view.face = state.quantity, state.face
 
     view.called_face = view.caller = NONE
@@ -117,7 +130,7 @@ def _bids_lead_here(view: View) -> bool:
     rules, in_play = view.rules, dice_in_play(view.dice_held)
     seat, quantity, face = view.opener, 0, NONE
     for rung in range(rungs(rules)):
-        if view.bids[rung]:
+        if was_bid(view.bids, rung):
             opening = quantity == 0
             quantity, face = bid_at(rules, rung)
             if quantity > in_play or (opening and face == ONE and rules.ones == PERUDO):

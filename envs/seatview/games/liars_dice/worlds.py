@@ -3,8 +3,8 @@
 from seatview.core.jit import kernel
 from seatview.core.rng import Rng
 from seatview.core.table import is_showdown
-from seatview.games.liars_dice.bids import FACES
-from seatview.games.liars_dice.rules import State, next_with_dice, roll, rungs
+from seatview.games.liars_dice.bids import FACES, WORDS
+from seatview.games.liars_dice.rules import State, next_with_dice, roll, rungs, was_bid
 from seatview.games.liars_dice.view import View
 
 
@@ -19,10 +19,11 @@ def sample_world(view: View, rng: Rng, state: State) -> bool:
         if seat and not is_showdown(view):
             roll(rng, view.dice_held[seat], state.cups[seat])
 
+    for word in range(WORDS):
+        state.bids[word] = view.bids[word]
     state.opener = state.to_move = view.opener
     for rung in range(rungs(rules)):
-        if view.bids[rung]:
-            state.bids[rung] = 1
+        if was_bid(view.bids, rung):
             state.bidder = state.to_move
             state.to_move = next_with_dice(rules, view.dice_held, state.to_move)
     state.quantity, state.face = view.quantity, view.face

@@ -1,0 +1,44 @@
+"""The vector forms of a list of moves against plain Python."""
+
+import numpy as np
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from seatview.core.jit import driver
+from seatview.core.runs import is_listed, offer_run, write_mask
+from seatview.core.table import MAX_ACTIONS, Moves, listed_actions, offer
+
+ACTIONS = st.integers(1, MAX_ACTIONS - 1)
+
+
+@driver
+def fill(moves, singles, first, stop, mask, asked, listed):
+    for action in singles:
+        offer(moves[0], action)
+    offer_run(moves[0], first, stop)
+    write_mask(moves[0], mask)
+    for index in range(len(asked)):
+        listed[index] = is_listed(moves[0], asked[index])
+
+
+@given(st.lists(ACTIONS, unique=True, max_size=80), ACTIONS, st.integers(-2, 70))
+@example([], 5, 0)
+@example([1], 2, 62)
+@example([1], 3, 63)
+@example([9, 8, 12], 13, 3)
+@example([], 1, 64)
+@example([], 1, 499)
+@example(list(range(490, 0, -1)), 491, 9)
+def test_singles_and_a_run_give_the_same_list_mask_and_answers(singles, first, length):
+    run = range(first, min(first + length, MAX_ACTIONS))
+    singles = [action for action in singles if action not in run]
+    moves, mask = Moves.zeros(2), np.ones(MAX_ACTIONS, np.int8)
+    moves["actions"][0] = np.arange(MAX_ACTIONS)  # left over from an earlier list
+    asked = np.array([*range(-2, MAX_ACTIONS + 2), 2**16 + first, 2**32 + first])
+    listed = np.empty(len(asked), np.bool_)
+    fill(moves, np.array(singles, np.int64), run.start, run.stop, mask, asked, listed)
+
+    expected = sorted([*singles, *run])
+    assert listed_actions(moves, 0) == np.flatnonzero(mask).tolist() == (expected or [0])
+    assert asked[listed].tolist() == expected
+    assert not any(moves[1:].tobytes())
