@@ -4,7 +4,7 @@ Bids only rise and seats bid in turn, so the bids made and the opener give the w
 what.
 """
 
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 
@@ -32,7 +32,7 @@ RUNG = Axis("bid", MAX_RUNGS, bid_labels)
 class Rungs(Set):
     """A set that runs on through several integers."""
 
-    dtype: Any = np.dtype((np.int64, (WORDS,)))
+    dtype: ClassVar[Any] = np.dtype((np.int64, (WORDS,)))
 
     def _export_one(self, value: Any, rules: Any) -> list[Label]:
         labels = self.labels(rules)
