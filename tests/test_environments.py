@@ -108,6 +108,11 @@ def test_one_bad_action_leaves_the_whole_batch_untouched(spoil):
     assert np.array_equal(batch.state(), before)
 
 
+def test_a_batch_starts_from_a_fixed_position():
+    step = seatview.batch("dominoes", 3).reset(options=HANDS)
+    assert (step.observation == deal("dominoes", *HANDS["hands"]).obs()["observation"]).all()
+
+
 def test_a_batch_can_forfeit_the_one_game():
     batch = seatview.batch("dominoes", 3, seed=0, on_illegal="forfeit")
     offender = batch.reset().seat[1]

@@ -3,12 +3,12 @@
 import pkgutil
 import re
 from importlib.metadata import entry_points
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import gymnasium
 import pettingzoo
 
-from seatview import games
 from seatview.core.naming import plain, unknown
 from seatview.errors import InvalidInput
 
@@ -25,8 +25,8 @@ def _as_id(name: str) -> str:
 
 
 BUILT_IN = {
-    _as_id(package.name): f"{games.__name__}.{package.name}:SPEC"
-    for package in pkgutil.iter_modules(games.__path__)
+    _as_id(package.name): f"seatview.games.{package.name}:SPEC"
+    for package in pkgutil.iter_modules([str(Path(__file__).with_name("games"))])
 }
 _games: "dict[str, GameSpec | str]" = {}
 

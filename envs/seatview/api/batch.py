@@ -58,7 +58,8 @@ class Batch:
         ]
         self._referee = Referee(on_illegal)
         self._rng = Rng.zeros(1)
-        self._seed(check_seed(seed))
+        self._tables.seed(seed := check_seed(seed))
+        self._seed_actions(seed)
         self._begun = False
         self._arrays: list[tuple[tuple[int, ...], type[np.generic]]] = [
             ((n, game.observation_size), np.float32),
@@ -68,12 +69,18 @@ class Batch:
             ((n,), np.bool_),
         ]
 
-    def reset(self, seed: int | None = None, *, out: Step | None = None) -> Step:
-        """Start a new episode in every game; with a seed, its first ones."""
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None, *, out: Step | None = None
+    ) -> Step:
+        """Start a new episode in every game; with a seed, its first ones.
+
+        A fixed position in `options` holds for these episodes only.
+        """
         step = self._destination(out)
+        seed = None if seed is None else check_seed(seed)
+        self._tables.reset(seed, options)
         if seed is not None:
-            self._seed(check_seed(seed))
-        self._tables.begin(self._tables.rows)
+            self._seed_actions(seed)
         self._begun = True
         return self._cycle(np.full(self.num_envs, WAIT), step)
 
@@ -99,8 +106,7 @@ class Batch:
         self._check_begun()
         return self._tables.privileged(self._tables.rows)
 
-    def _seed(self, seed: int) -> None:
-        self._tables.seed(seed)
+    def _seed_actions(self, seed: int) -> None:
         self._rng["position"] = derive(seed, "random actions")
 
     def _check_begun(self) -> None:
