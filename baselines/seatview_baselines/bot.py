@@ -57,8 +57,16 @@ class Baselines:
     """A game's own bots, and what it offers the search that every game has."""
 
     bots: Mapping[str, BotSpec] = field(default_factory=dict)
-    """`heuristic` among them also plays out the worlds of a search. A bot here replaces a general one."""
+    """A bot here replaces a general one of the same name."""
     solver: Solver | None = None
+    playout_bot: BotSpec | None = None
+    """Plays out the worlds of a search, in place of `heuristic`."""
+    shortlist: Callable[[Any, Moves, Rng], None] | None = None
+    """A kernel, (view, moves, rng): cut the list to the moves worth a search, the likeliest best first."""
+    infer: Callable[[Any, Rng, Any], None] | None = None
+    """A kernel, (view, rng, world): move a guessed world's hidden cards to suit the way that others played.
+
+    The world must still fit the view."""
     search_defaults: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """By search bot: the options that suit this game."""
 
