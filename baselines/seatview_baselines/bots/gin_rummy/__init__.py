@@ -1,0 +1,25 @@
+"""Bots for gin rummy."""
+
+from seatview_baselines.bot import Baselines, BotSpec
+from seatview_baselines.bots.gin_rummy import levels, search
+
+_HARD = BotSpec(
+    "Values near-melds by their live outs, takes only for a clear gain, and avoids feeding pickups.",
+    levels.hard,
+    levels.HardParams,
+)
+
+BASELINES = Baselines(
+    bots={
+        "easy": BotSpec(
+            "Takes any upcard that matches, and throws the card that matches least.", levels.easy
+        ),
+        "medium": BotSpec("Takes an upcard that melds, and leaves itself the least deadwood.", levels.medium),
+        "hard": _HARD,
+        "heuristic": _HARD,
+    },
+    playout_bot=BotSpec("As hard, but takes only an upcard that melds.", levels.hasty, levels.HardParams),
+    shortlist=search.shortlist,
+    infer=search.infer,
+    search_defaults={"pimc": {"samples": 3000, "drop": 2.5}},
+)

@@ -1,0 +1,95 @@
+"""Gin rummy's match-ups.
+
+To play OpenSpiel's simple bot: `python -m benchmarks.games.gin_rummy [POLICY...]`.
+"""
+
+import sys
+from typing import Any
+
+import numpy as np
+import pyspiel
+
+import seatview
+import seatview_baselines as baselines
+from benchmarks.plan import Matchup, Plan, machine, print_table
+from benchmarks.strength import SEED
+from seatview_baselines.arena.intervals import mean_interval, share_interval
+
+MATCH = "gin_rummy(match=True)"
+
+PLAN = Plan(
+    peer="gin_rummy",
+    matchups=[
+        Matchup(MATCH, "easy", "random", 500),
+        Matchup(MATCH, "medium", "easy", 1000),
+        Matchup(MATCH, "hard", "medium", 1000),
+        Matchup(MATCH, "hard", "easy", 1000),
+        Matchup("gin_rummy", "hard", "medium", 10_000),
+        Matchup("gin_rummy", "pimc", "hard", 1500),
+    ],
+)
+
+DEALS = 2500
+
+# OpenSpiel's actions: a card for dealing or discarding it, then these.
+PEER_CARDS = [rank + suit for suit in "SCDH" for rank in "A23456789TJQK"]
+PEER_MOVES = {"take": 52, "draw": 53, "pass": 54, "knock": 55}
+_PEER_WORDS = {action: word for word, action in PEER_MOVES.items()}
+
+
+def play_against_simple_bot(env: Any, peer: Any, policy: Any, pack: list[int], seat: int, rng: Any) -> None:
+    """Play one deal in both libraries at once, up to the knock. Ours judges it; theirs informs their bot."""
+    labels, game = [PEER_CARDS[card] for card in pack], env.game
+    env.reset(options={"hands": [labels[:10], labels[10:20]], "stock": labels[20:], "first": 0})
+    state, undealt = peer.new_initial_state(), iter(pack)
+    simple = pyspiel.make_simple_gin_rummy_bot(peer.get_parameters(), 1 - seat)
+    while not env.terminations[env.agent_selection]:
+        while state.is_chance_node():
+            state.apply_action(next(undealt))
+        obs = env.observe(env.agent_selection)
+        if state.current_player() == seat:
+            move = game.action_name(policy.act(obs, rng))
+        else:
+            move = _simple_move(simple, state, game, obs, rng)
+        env.step(game.action_id(move))
+        verb, _, label = move.partition(" ")
+        if verb != "knock":
+            state.apply_action(PEER_CARDS.index(label) if label else PEER_MOVES[verb])
+
+
+def _simple_move(simple: Any, state: Any, game: Any, obs: Any, rng: Any) -> str:
+    action = simple.step(state)
+    if action == PEER_MOVES["knock"]:
+        state.apply_action(action)
+        move = f"knock {PEER_CARDS[simple.step(state)]}"
+    else:
+        move = _PEER_WORDS.get(action) or f"discard {PEER_CARDS[action]}"
+    if obs["action_mask"][game.action_id(move)]:
+        return move
+    # OpenSpiel lets it throw the card just taken. It gets the legal move that leaves the least deadwood.
+    return game.action_name(baselines.load("medium", game).act(obs, rng))
+
+
+def against_simple_bot(name: str, deals: int = DEALS, seed: int = SEED) -> list[str]:
+    """Each deal is played from both seats."""
+    env, peer = seatview.env("gin_rummy", reward="points"), pyspiel.load_game("gin_rummy")
+    policy, (shuffles, rng) = baselines.load(name, env.game), np.random.default_rng(seed).spawn(2)
+    points = np.empty((deals, 2))
+    for deal in range(deals):
+        pack = shuffles.permutation(len(PEER_CARDS)).tolist()
+        for seat in range(2):
+            play_against_simple_bot(env, peer, policy, pack, seat, rng)
+            points[deal, seat] = env.rewards[env.possible_agents[seat]]
+    wins, most = (np.sign(points).mean(axis=1) + 1) / 2, float(env.game.rules_record.most_points)
+    return [
+        f"`{name}`",
+        f"{deals:,}",
+        "{:.1%} ({:.1%} to {:.1%})".format(wins.mean(), *share_interval(wins)),
+        "{:+.2f} ({:+.2f} to {:+.2f})".format(points.mean(), *mean_interval(points.mean(1), (-most, most))),
+    ]
+
+
+if __name__ == "__main__":
+    print(f"{machine()}. Seed {SEED}.")
+    header = ("Against the simple bot", "Deals", "Win share (95%)", "Points (95%)")
+    print_table(header, map(against_simple_bot, sys.argv[1:] or ["hard"]))
