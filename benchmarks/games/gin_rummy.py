@@ -60,8 +60,8 @@ def play_against_simple_bot(env: Any, peer: Any, policy: Any, pack: list[int], s
 def _simple_move(simple: Any, state: Any, game: Any, obs: Any, rng: Any) -> str:
     action = simple.step(state)
     if action == PEER_MOVES["knock"]:
-        state.apply_action(action)
-        move = f"knock {PEER_CARDS[simple.step(state)]}"
+        move = f"knock {PEER_CARDS[simple.step(state.child(action))]}"
+        simple.restart()  # it forgets the melds that it has planned, since the knock may be refused
     else:
         move = _PEER_WORDS.get(action) or f"discard {PEER_CARDS[action]}"
     if obs["action_mask"][game.action_id(move)]:
