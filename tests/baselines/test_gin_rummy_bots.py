@@ -43,13 +43,13 @@ def test_hard_gives_up_a_near_meld_whose_out_is_in_the_pile():
 
 
 def test_hard_takes_an_upcard_that_does_not_meld_only_for_a_clear_gain():
-    table = deal(GAME, f"{MELDED} KC QD 9S 2C", stock="2D")
+    table = deal(GAME, f"{MELDED} KC 2D 5C 8D", stock="KH")
     assert [table.choices(bot) for bot in ("medium", "hard", "hard(margin=8)")] == [
         {"pass"},
         {"take"},
         {"pass"},
     ]
-    assert deal(GAME, f"{MELDED} KC QD 9S 2C", stock="7D").choices("hard") == {"pass"}
+    assert deal(GAME, f"{MELDED} KC 2D 5C 8D", stock="QS").choices("hard") == {"pass"}
 
 
 def test_hard_does_not_feed_a_known_pickup():
