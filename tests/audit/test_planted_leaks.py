@@ -164,7 +164,7 @@ def deal_stacked_for_seat_0(state):
 
 def test_a_deal_stacked_for_seat_0():
     report = audit(replace(SPEC, deal=deal_stacked_for_seat_0), deals=200)
-    assert {finding.check for finding in report.failures} == {"uniform deals", "seat shares"}
+    assert {finding.check for finding in report.failures} == {"uniform deals", "seat shares", "match shares"}
 
 
 class WiderView(SPEC.View):

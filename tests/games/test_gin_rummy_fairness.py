@@ -8,6 +8,7 @@ import pytest
 import seatview
 import seatview_baselines as baselines
 from seatview.api.aec import AECEnv
+from seatview.audit.chance import check_matches
 from seatview.audit.records import Dealer
 from seatview.audit.twins import check_twins
 from seatview.core.bits import bit, lowest
@@ -15,7 +16,7 @@ from seatview.core.contract import Played
 from seatview.core.jit import kernel
 from seatview.games.gin_rummy import SPEC, rules
 from seatview.games.gin_rummy.actions import KNOCK
-from seatview.games.gin_rummy.audits import check_knocks, check_match_shares
+from seatview.games.gin_rummy.audits import check_knocks
 from seatview.games.gin_rummy.melds import deadwood
 from tests.table import Table, legal_ids
 
@@ -103,11 +104,11 @@ def test_a_planted_leak_at_the_knock_fails(part, fault):
 
 
 def test_hard_against_itself_wins_about_half_of_the_matches_from_each_seat():
-    finding = check_match_shares(GAME, None, 0, 200)
+    finding = check_matches(GAME, 0, 400)
     assert finding.passed, finding.detail
     assert "400 times" in finding.detail
 
 
 def test_a_stacked_deal_fails_that():
     stacked = seatview.load(replace(SPEC, deal=deal_stacked_for_seat_0))
-    assert not check_match_shares(stacked, None, 0, 200).passed
+    assert not check_matches(stacked, 0, 400).passed

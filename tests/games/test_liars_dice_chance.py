@@ -10,10 +10,9 @@ from scipy.stats import chisquare
 
 import seatview
 from seatview.audit import audit
-from seatview.audit.chance import check_deals
+from seatview.audit.chance import check_deals, check_matches
 from seatview.core.jit import kernel
 from seatview.games.liars_dice import SPEC, rules
-from seatview.games.liars_dice.audits import check_match_seats
 from tests.table import deal
 
 
@@ -56,7 +55,7 @@ def test_the_default_audit_counts_20000_deals_and_plays_2000_matches():
     details = {finding.check: finding.detail for finding in report.findings}
     assert report.failures == []
     assert "Of 14 counts over 20,000 deals" in details["uniform deals"]  # six faces a cup, and two openers
-    assert "hard, in whole matches. Against itself, 2,000 times" in details["match seat shares"]
+    assert "Against itself, 2,000 times" in details["match shares"]
 
 
 @kernel
@@ -83,4 +82,4 @@ def deal_wild_dice_later(state):
 
 def test_a_seat_that_is_favoured_after_the_first_deal_fails_the_audit():
     game = seatview.load(replace(SPEC, deal=deal_wild_dice_later))
-    assert not check_match_seats(game, None, 0, 200).passed
+    assert not check_matches(game, 0, 2000).passed

@@ -19,7 +19,14 @@ from seatview.core.record import Array, Large, Record, Small, Storage
 from seatview.core.rng import Rng, below, mix
 from seatview.core.table import BaseState, BaseView, Moves, side_of
 from seatview_baselines.bot import NO_MOVE, Baselines, BotSpec, best_index
-from seatview_baselines.search.playout import AT_RANDOM, OBJECTIVE, outcome, playout, plays_for_points
+from seatview_baselines.search.playout import (
+    AT_RANDOM,
+    OBJECTIVE,
+    outcome,
+    player_of_worlds,
+    playout,
+    plays_for_points,
+)
 
 HEURISTIC, RANDOM = range(2)
 _MAX_PATH = 256
@@ -109,7 +116,7 @@ def _grow(node: Node, edges: Array, moves: Moves, action: int, search: Search) -
 def ismcts(game: GameSpec, own: Baselines) -> BotSpec:
     state_record, view_record, step, compiled = game.State, game.View, game.step, kernels(game)
     look, list_moves, imagine = compiled.look, compiled.list_moves, compiled.imagine
-    bot = own.bots.get("heuristic", AT_RANDOM)
+    bot = player_of_worlds(own)
     advise, bot_params = bot.choose, Settings(bot.Params, "", {}, bot.defaults).compiled()
     play_well, play_at_random = playout(game, bot), playout(game, AT_RANDOM)
 

@@ -13,7 +13,13 @@ from seatview.core.record import Array, Record
 from seatview.core.rng import Rng, random_key
 from seatview.core.table import MAX_ACTIONS, BaseState, BaseView, Moves
 from seatview_baselines.bot import NO_MOVE, Baselines, BotSpec, Solver, best_index
-from seatview_baselines.search.playout import AT_RANDOM, OBJECTIVE, outcome, playout, plays_for_points
+from seatview_baselines.search.playout import (
+    OBJECTIVE,
+    outcome,
+    player_of_worlds,
+    playout,
+    plays_for_points,
+)
 
 MEAN, VOTE = range(2)
 MAX_SAMPLES = 100_000
@@ -73,7 +79,7 @@ def _drop_trailing(moves: Moves, totals: Array, gap: float) -> None:
 
 def pimc(game: GameSpec, own: Baselines) -> BotSpec:
     state_record, step, imagine = game.State, game.step, kernels(game).imagine
-    play_out = playout(game, own.playout_bot or own.bots.get("heuristic", AT_RANDOM))
+    play_out = playout(game, player_of_worlds(own))
     solver = own.solver or Solver(_never, _unsolved)
     solvable, solve = solver.applies, solver.value
     shortlist, infer = own.shortlist or _every_move, own.infer or _as_sampled

@@ -13,7 +13,7 @@ from seatview.core.options import OneOf, Settings
 from seatview.core.rewards import points_reward
 from seatview.core.rng import Rng
 from seatview.core.table import BaseRules, BaseState, Moves
-from seatview_baselines.bot import BotSpec, choose_at_random
+from seatview_baselines.bot import Baselines, BotSpec, choose_at_random
 
 AUTO, WIN, POINTS = range(3)
 OBJECTIVE = OneOf(("auto", "win", "points"), "What it plays for. Auto is points in a match, else the win.")
@@ -32,6 +32,11 @@ def outcome(world: BaseState, side: int, by_points: bool) -> float:
     if by_points:
         return points_reward(world, side)
     return 1.0 / count(world.winners) if has(world.winners, side) else 0.0
+
+
+def player_of_worlds(own: Baselines) -> BotSpec:
+    """The bot that plays out a game's guessed worlds."""
+    return own.playout_bot or own.bots.get("heuristic", AT_RANDOM)
 
 
 @cache

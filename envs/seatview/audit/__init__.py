@@ -8,8 +8,8 @@ from typing import Any
 
 from seatview.api.aec import AECEnv
 from seatview.api.batch import MAX_THREADS
-from seatview.audit.chance import check_deals, check_seats
-from seatview.audit.records import Dealer
+from seatview.audit.chance import check_deals, check_matches, check_seats
+from seatview.audit.records import Dealer, house_bot
 from seatview.audit.rows import check_rows
 from seatview.audit.twins import check_twins
 from seatview.audit.views import check_fields, check_views
@@ -22,7 +22,7 @@ from seatview.core.rng import check_seed
 
 __all__ = ["AuditReport", "Finding", "audit"]
 
-_SHARED_CHECKS = 8
+_CHECKS_OF_VIEWS = 6
 
 
 @dataclass(frozen=True)
@@ -76,24 +76,26 @@ def audit(
         check_seed(seed),
         check_whole("deals", deals, 20, 10_000),
     )
-    house = find_policy("heuristic" if "heuristic" in baseline_names(loaded) else "random", loaded)
+    house = house_bot(loaded)
     suspect = house if policy is None else find_policy(policy, loaded)
     dealer = Dealer(make_env(loaded, render_mode="ansi"), house, seed)
 
     workers = check_whole("workers", workers, 1, MAX_THREADS)
 
+    of_chance: list[Callable[[], Finding]] = [
+        partial(check_deals, loaded, seed, 100 * deals),
+        partial(check_seats, loaded, house, seed, 10 * deals),
+    ]
+    if loaded.spec.match_winners and not loaded.rules.match:
+        of_chance.append(partial(check_matches, loaded, seed, 10 * deals))
+
     def run(pool: ThreadPoolExecutor) -> Iterator[Finding]:
-        of_chance: list[Callable[[], Finding]] = [
-            partial(check_deals, loaded, seed, 100 * deals),
-            partial(check_seats, loaded, house, seed, 10 * deals),
-        ]
-        if workers > 1:
-            of_chance = [pool.submit(check).result for check in of_chance]
+        awaited = [pool.submit(check).result for check in of_chance] if workers > 1 else of_chance
         yield check_fields(loaded)
         yield from check_twins(dealer, suspect, deals)
         yield check_rows(dealer, suspect)
         yield from check_views(dealer, deals // 10)
-        yield from (check() for check in of_chance)
+        yield from (check() for check in awaited)
         for check in loaded.spec.audits:
             yield check(loaded, suspect, seed, deals)
 
@@ -104,5 +106,7 @@ def audit(
     ):
         for finding in run(pool):
             findings.append(finding)
-            report(len(findings) / (_SHARED_CHECKS + len(loaded.spec.audits)), finding.check)
+            report(
+                len(findings) / (_CHECKS_OF_VIEWS + len(of_chance) + len(loaded.spec.audits)), finding.check
+            )
     return AuditReport(str(loaded), policy_name(suspect), seed, deals, tuple(findings))

@@ -2,12 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import bdtr, bdtrc, ndtri
 
+from seatview.audit.records import house_bot
 from seatview.core.contract import Finding, Position
-from seatview.core.game import Game
+from seatview.core.game import Game, load_game
 from seatview.core.policy import Player, Policy, play_to_the_end, policy_stream, win_shares
 from seatview.core.rng import derive
 from seatview.core.tables import Tables
@@ -73,3 +75,11 @@ def check_seats(game: Game, bot: Policy, seed: int, episodes: int) -> Finding:
         f"Against itself, {episodes:,} times, a bot's sides won {listed} (bound {par:.1%} ± {bound:.1%})."
     )
     return Finding("seat shares", bool(np.abs(shares - par).max() <= bound), detail)
+
+
+def check_matches(game: Game, seed: int, matches: int) -> Finding:
+    """The same over whole matches, whose later deals a single deal never reaches."""
+    match = load_game(game, match=True)
+    return replace(
+        check_seats(match, house_bot(match), derive(seed, "matches"), matches), check="match shares"
+    )

@@ -6,11 +6,17 @@ import numpy as np
 
 from seatview.api.aec import AECEnv
 from seatview.core.contract import Played
-from seatview.core.policy import Policy, policy_stream
+from seatview.core.game import Game
+from seatview.core.policy import Policy, baseline_names, find_policy, policy_stream
 from seatview.core.rng import derive
 from seatview.core.tables import Tables
 
 _RANDOM_SHARES = (0.0, 0.2, 1.0)  # a bot reaches the late phases of a game, and random play the odd corners
+
+
+def house_bot(game: Game) -> Policy:
+    """The game's heuristic, if it has one."""
+    return find_policy("heuristic" if "heuristic" in baseline_names(game) else "random", game)
 
 
 class Dealer:

@@ -50,5 +50,5 @@ SPEC = GameSpec(
     arrange=positions.arrange,
     pack=lambda _: cards.LABELS,
     twin=twin.twin,
-    audits=(audits.check_knocks, audits.check_match_shares),
+    audits=(audits.check_knocks,),
 )

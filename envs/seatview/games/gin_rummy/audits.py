@@ -1,14 +1,12 @@
 """The audit's checks for gin rummy alone. The shared twin check covers every move before the knock."""
 
-import pkgutil
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from seatview.core.bits import bit, has, members, set_of
 from seatview.core.contract import Finding
-from seatview.core.game import Game, load_game
+from seatview.core.game import Game
 from seatview.core.policy import Policy, find_policy, policy_stream
 from seatview.core.record import Array
 from seatview.core.rng import derive
@@ -89,11 +87,3 @@ def _swap_with_stock(state: Array, seat: int, card: int, rng: np.random.Generato
     other, stock[0] = int(stock[0]), card
     state["hands"][seat] ^= bit(card) | bit(other)
     return other
-
-
-def check_match_shares(game: Game, policy: Policy, seed: int, deals: int) -> Finding:
-    """The shared check of seat shares, over whole matches."""
-    check_seats = pkgutil.resolve_name("seatview.audit.chance:check_seats")  # a layer above the games
-    match = load_game(game, match=True)
-    finding = check_seats(match, find_policy("heuristic", match), derive(seed, "matches"), 2 * deals)
-    return replace(finding, check="match shares")

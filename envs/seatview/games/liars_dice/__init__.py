@@ -1,7 +1,7 @@
 """Liar's dice, version 0."""
 
 from seatview.core.contract import GameSpec
-from seatview.games.liars_dice import audits, bids, positions, rules, text, twin, view, worlds
+from seatview.games.liars_dice import bids, positions, rules, text, twin, view, worlds
 
 SPEC = GameSpec(
     name="liars_dice",
@@ -43,5 +43,4 @@ SPEC = GameSpec(
     arrange=positions.arrange,
     pack=lambda _: bids.FACE_LABELS,
     twin=twin.twin,
-    audits=(audits.check_match_seats,),
 )
