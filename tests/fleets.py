@@ -1,7 +1,5 @@
 """Battleship by brute force, for tests to compare with. A ship is a tuple of cell labels."""
 
-from itertools import product
-
 
 def every_ship(size, length):
     rows = [[f"{column}{row + 1}" for column in "ABCDEFGHIJ"[:size]] for row in range(size)]
@@ -11,9 +9,18 @@ def every_ship(size, length):
     )
 
 
-def every_fleet(size, ships):
-    fleets = product(*(every_ship(size, length) for length in ships))
-    return [fleet for fleet in fleets if len(set().union(*fleet)) == sum(ships)]
+def every_fleet(size, ships, water=frozenset()):
+    fleets = [()]
+    for length in ships:
+        choices = [ship for ship in every_ship(size, length) if water.isdisjoint(ship)]
+        taken = [set().union(*fleet) for fleet in fleets]
+        fleets = [
+            (*fleet, ship)
+            for fleet, cells in zip(fleets, taken, strict=True)
+            for ship in choices
+            if cells.isdisjoint(ship)
+        ]
+    return fleets
 
 
 def answers(fleet, shots, on_sink):

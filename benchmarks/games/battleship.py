@@ -30,8 +30,19 @@ PLAN = Plan(
     ],
 )
 
-FLEETS = {"cells": 10_000, "kind": 1000, "flag": 1000}
-POLICIES = ("hard", "pimc", "hard(favour=1)", "medium", "easy", "random")
+# By `on_sink`: each policy and its number of fleets. `pimc` gains little on `hard`, so that pair needs many.
+SHOOTERS = {
+    "cells": {
+        "hard": 25_000,
+        "pimc": 25_000,
+        "hard(favour=1)": 5000,
+        "medium": 5000,
+        "easy": 5000,
+        "random": 5000,
+    },
+    "kind": {"hard": 2000, "pimc": 2000},
+    "flag": {"hard": 2000, "pimc": 2000},
+}
 
 
 def shots_to_sink(game: str, policy: str, fleets: int, seed: int) -> Array:
@@ -54,12 +65,11 @@ def shots_to_sink(game: str, policy: str, fleets: int, seed: int) -> Array:
 
 
 def rows() -> Iterator[list[str]]:
-    for on_sink, fleets in FLEETS.items():
-        game = f"battleship(on_sink={on_sink})"
+    for on_sink, shooters in SHOOTERS.items():
         shots: dict[str, Array] = {}
-        for policy in POLICIES if on_sink == "cells" else POLICIES[:2]:
-            shots[policy] = own = shots_to_sink(game, policy, fleets, SEED)
-            more = own - shots["hard"]
+        for policy, fleets in shooters.items():
+            shots[policy] = own = shots_to_sink(f"battleship(on_sink={on_sink})", policy, fleets, SEED)
+            more = own - shots["hard"][:fleets]
             yield [
                 f"`{on_sink}`",
                 f"`{policy}`",

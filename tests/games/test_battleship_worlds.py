@@ -83,6 +83,30 @@ def test_the_sampler_finds_a_world_when_only_the_ships_cells_are_left(ships, fle
         shell(table, [cell])
 
 
+def test_worlds_stay_close_to_uniform_where_nearly_every_proposal_is_refused():
+    """Six ships fill a block of sixteen cells, so most worlds here come from the choice by weight."""
+    ships, fleet = (4, 3, 3, 2, 2, 2), "A1 across, A2 across, A3 across, D2 down, A4 across, C4 across"
+    table = deal(seatview.load("battleship", ships=ships), fleet, fleet)
+    water = {cell for (cell,) in every_ship(10, 1)} - set(table.view(1).hand)
+    sampled, ends = Counter(), np.cumsum(ships)
+    for cells, times in sampled_fleets(shell(table, sorted(water)), 2500).items():
+        sampled[frozenset(cells[end - length : end] for length, end in zip(ships, ends, strict=True))] += (
+            times
+        )
+    assert set(sampled) == set(map(frozenset, every_fleet(10, ships, water)))
+    assert chisquare(list(sampled.values())).pvalue > 1e-3
+
+
+def test_a_world_is_found_when_the_hits_can_be_covered_in_too_many_ways_to_count():
+    fleet = "A1 down, B1 across, B2 down, C2 down, D3 down, E4 across, D2 across, E5 down, E3 across, F6 down"
+    table = deal("battleship(ships=(7, 5, 4, 4, 3, 3, 3, 3, 2, 2))", fleet, fleet)
+    hits = "E4 D3 E3 F4 A7 E6 C2 E5 C5 A3 B1 B3 D4 B5 F1 C1 A5 A4 F7"
+    view = shell(table, hits.split()).view(0)
+    rng = np.random.default_rng(0)
+    assert {table.game.sample_world(view, rng).view(0) for _ in range(20)} == {view}
+    assert table.choices("pimc", 2) <= table.legal
+
+
 @pytest.mark.parametrize(
     "game", ["battleship(size=1, ships=1)", "battleship(size=4, ships=(2,2,2,2,1,1,1,1,1,1), on_sink=flag)"]
 )

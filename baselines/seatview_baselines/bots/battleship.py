@@ -205,14 +205,14 @@ def _pimc(view: View, params: PimcParams, rng: Rng, merits: Array) -> bool:
     survey, tally, fleet = local_array(Survey, 1)[0], local(Tally), local(Fleet)
     if not take_survey(view, survey):
         return False
-    sampled = 0
+    found = False
     for tries in range(1, MAX_TRIES):
-        weight = propose(survey, rng, fleet)
+        weight = propose(survey, rng, fleet)  # a mean can take every proposal, by its weight
         if weight > 0:
-            sampled += 1
+            found = True
             for ship in members(survey.ships):
                 _spread(survey, fleet, ship, weight, tally)
-        if sampled and tries >= params.samples:
+        if found and tries >= params.samples:
             break
     berths = survey.berths
     for group in range(GROUPS):
@@ -220,7 +220,7 @@ def _pimc(view: View, params: PimcParams, rng: Rng, merits: Array) -> bool:
             bow, step = course(view.rules.size, berths.places[group, berth])
             for part in range(berths.lengths[group, berth]):
                 merits[bow + part * step] += tally.weights[group, berth]
-    return sampled > 0
+    return found
 
 
 @kernel

@@ -29,6 +29,7 @@ class Berths(Record):
     """Hits are numbered in the order of their cells, so that a set of them is one bit set."""
 
     all_hits: Bits
+    sinkings: Bits  # the hits that were answered sunk
     counts: Annotated[Array, array(np.int64, GROUPS)]
     north: Annotated[Array, array(np.int64, GROUPS, MAX_PLACES)]
     south: Annotated[Array, array(np.int64, GROUPS, MAX_PLACES)]
@@ -41,11 +42,13 @@ class Berths(Record):
 def find_berths(view: View, berths: Berths) -> None:
     size, hit_at = view.rules.size, local_array(np.int64, MAX_CELLS)
     missed, places = local_array(np.int16, MAX_CELLS), local_array(np.int16, MAX_PLACES)
-    hits = 0
+    hits = berths.sinkings = 0
     for cell in range(size * size):
         missed[cell] = view.answers[0, cell] == MISS
         hit_at[cell] = bit(hits) if view.answers[0, cell] >= HIT else 0
         hits += view.answers[0, cell] >= HIT
+        if view.answers[0, cell] == SUNK:
+            berths.sinkings |= hit_at[cell]
     berths.all_hits = bit(hits) - 1
     for group in range(GROUPS):
         berths.counts[group] = 0

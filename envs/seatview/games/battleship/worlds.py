@@ -112,7 +112,7 @@ def take_survey(view: View, survey: Survey) -> bool:
             survey.ways[index] = 1.0
             for ship in members(stage):
                 survey.ways[index] *= berths.counts[UNHIT + survey.lengths[ship]]
-    return survey.ways[0] > 0
+    return survey.reached > 0 and survey.ways[0] > 0
 
 
 @kernel
@@ -145,7 +145,7 @@ def _slot_of(survey: Survey, stage: int) -> int:
 @kernel
 def _reach(survey: Survey, stage: int) -> None:
     slot = _slot_of(survey, stage)
-    if survey.slots[slot] == NONE and survey.reached < MAX_STAGES:
+    if survey.slots[slot] == NONE and survey.reached < MAX_STAGES and _has_cells_enough(survey, stage):
         survey.slots[slot], survey.stages[survey.reached] = survey.reached, stage
         survey.reached += 1
 
@@ -154,7 +154,17 @@ def _reach(survey: Survey, stage: int) -> None:
 def _ways(survey: Survey, stage: int) -> float:
     """For a stage that found no room in the survey any guess will do: the weights make up for it."""
     index = survey.slots[_slot_of(survey, stage)]
-    return 1.0 if index == NONE else survey.ways[index]
+    return 1.0 * _has_cells_enough(survey, stage) if index == NONE else survey.ways[index]
+
+
+@kernel
+def _has_cells_enough(survey: Survey, stage: int) -> bool:
+    """Whether the ships left could take the open hits, when each one afloat keeps a cell that is not hit."""
+    hits, ships = stage >> MAX_SHIPS, stage & survey.ships
+    afloat, cells = count(ships) - count(hits & survey.berths.sinkings), 0
+    for ship in members(ships):
+        cells += survey.lengths[ship]
+    return afloat >= 0 and count(hits) <= cells - afloat
 
 
 @kernel
