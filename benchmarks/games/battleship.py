@@ -23,18 +23,20 @@ PLAN = Plan(
         Matchup("battleship", "easy", "random", 1000),
         Matchup("battleship", "medium", "easy", 1000),
         Matchup("battleship", "hard", "medium", 1000),
-        Matchup("battleship", "pimc", "hard", 500),
+        Matchup("battleship", "pimc", "hard", 2000),
+        Matchup("battleship", "ismcts", "random", 20),
         Matchup("battleship(on_sink=kind)", "hard", "medium", 1000),
         Matchup("battleship(on_sink=flag)", "hard", "medium", 1000),
-        Matchup("battleship(on_sink=flag)", "pimc", "hard", 500),
+        Matchup("battleship(on_sink=flag)", "pimc", "hard", 1000),
     ],
 )
 
-# By `on_sink`: each policy and its number of fleets. `pimc` gains little on `hard`, so that pair needs many.
+# By `on_sink`: each policy and its number of fleets. Those that are close to `hard` need many.
 SHOOTERS = {
     "cells": {
         "hard": 25_000,
         "pimc": 25_000,
+        "pimc(parity=0)": 25_000,
         "hard(favour=1)": 5000,
         "medium": 5000,
         "easy": 5000,

@@ -76,7 +76,15 @@ def test_pimc_fires_at_the_cell_that_most_fitting_fleets_cover(shots, on_sink):
     fitting = [each for each in every_fleet(4, (3, 2, 2)) if answers(each, shots, on_sink) == heard]
     covered = Counter(cell for each in fitting for ship in each for cell in ship if cell not in shots)
     table = shell(deal(f"battleship(size=4, ships=(3, 2, 2), on_sink={on_sink})", fleet, fleet), shots)
-    assert {covered[cell] for cell in cells(table, "pimc(samples=20000)", 3)} == {max(covered.values())}
+    assert {covered[cell] for cell in cells(table, "pimc(samples=20000, parity=0)", 3)} == {
+        max(covered.values())
+    }
+
+
+def test_pimc_settles_near_ties_for_the_colour_of_its_first_shot():
+    assert cells(after("A9"), "pimc") == {"E5", "F6"}
+    assert cells(after("B9"), "pimc") == {"F5", "E6"}
+    assert cells(after("B9"), "pimc(parity=0)") > {"F5", "E6"}
 
 
 @pytest.mark.parametrize("policy", ["easy", "medium", "hard", "pimc"])

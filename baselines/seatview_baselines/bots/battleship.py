@@ -12,6 +12,7 @@ from seatview.core.memory import local, local_array
 from seatview.core.options import Real, Whole
 from seatview.core.record import Array, Record, array
 from seatview.core.rng import Rng, uniform
+from seatview.core.schema import NONE
 from seatview.core.table import Moves
 from seatview.games.battleship.berths import GROUPS
 from seatview.games.battleship.grid import (
@@ -129,6 +130,12 @@ def _longest_line(chart: Chart, size: int, cell: int) -> int:
     return longest
 
 
+@kernel
+def _colour(size: int, cell: int) -> int:
+    """0 or 1, as on a checkerboard."""
+    return (cell // size + cell % size) % 2
+
+
 class EasyParams(Record):
     follow: Annotated[float, Real(0.6, 0.0, 1.0, "The chance that it fires next to a hit, when it has one.")]
 
@@ -149,7 +156,7 @@ def _medium(view: View, params: NoParams, rng: Rng, merits: Array) -> bool:
     _mark(view, chart, True)
     for cell in range(size * size):
         line = _longest_line(chart, size, cell)
-        merits[cell] = 1 + min(line, 2) if line else (cell // size + cell % size) % 2
+        merits[cell] = 1 + min(line, 2) if line else _colour(size, cell)
     return True
 
 
@@ -194,6 +201,9 @@ def _count_places(size: int, chart: Chart, favour: float, merits: Array) -> bool
 
 class PimcParams(Record):
     samples: Annotated[int, Whole(400, 1, MAX_SAMPLES, "Whole fleets sampled for each shot.")]
+    parity: Annotated[
+        float, Real(0.05, 0.0, 1.0, "The edge of one checkerboard colour, with no hit to chase.")
+    ]
 
 
 class Tally(Record):
@@ -220,7 +230,23 @@ def _pimc(view: View, params: PimcParams, rng: Rng, merits: Array) -> bool:
             bow, step = course(view.rules.size, berths.places[group, berth])
             for part in range(berths.lengths[group, berth]):
                 merits[bow + part * step] += tally.weights[group, berth]
+    _keep_to_one_colour(view, params.parity, merits)
     return found
+
+
+@kernel
+def _keep_to_one_colour(view: View, edge: float, merits: Array) -> None:
+    """Settle near ties for the colour of the first shot: misses on one colour leave fewer gaps to search."""
+    size, chart, colour = view.rules.size, local(Chart), NONE
+    _mark(view, chart, True)
+    for cell in range(size * size):
+        if chart.wounded[cell]:
+            return
+        if view.shots[0, cell] == 1:
+            colour = _colour(size, cell)
+    for cell in range(size * size):
+        if _colour(size, cell) == colour:
+            merits[cell] *= 1 + edge
 
 
 @kernel
@@ -256,5 +282,6 @@ BASELINES = Baselines(
         "pimc": BotSpec(
             "Fires at the likeliest cell over whole sampled fleets.", _firing_by(_pimc), PimcParams
         ),
-    }
+    },
+    search_defaults={"ismcts": {"simulations": 100}},
 )
