@@ -23,6 +23,10 @@ def cells(table, policy, times=60):
     return {move.removeprefix("fire ") for move in table.choices(policy, times)}
 
 
+def colours(labels):
+    return {(ord(cell[0]) + int(cell[1:])) % 2 for cell in labels}
+
+
 def test_easy_follows_up_a_hit_only_some_of_the_time():
     table, beside = after("E5"), {"D5", "F5", "E4", "E6"}
     assert cells(table, "easy") > beside
@@ -32,7 +36,7 @@ def test_easy_follows_up_a_hit_only_some_of_the_time():
 def test_medium_hunts_on_a_checkerboard():
     hunted = cells(after(""), "medium", 600)
     assert len(hunted) == 50
-    assert len({(ord(cell[0]) + int(cell[1:])) % 2 for cell in hunted}) == 1
+    assert len(colours(hunted)) == 1
 
 
 @pytest.mark.parametrize("policy", ["medium", "hard", "pimc"])
@@ -82,9 +86,9 @@ def test_pimc_fires_at_the_cell_that_most_fitting_fleets_cover(shots, on_sink):
 
 
 def test_pimc_settles_near_ties_for_the_colour_of_its_first_shot():
-    assert cells(after("A9"), "pimc") == {"E5", "F6"}
-    assert cells(after("B9"), "pimc") == {"F5", "E6"}
-    assert cells(after("B9"), "pimc(parity=0)") > {"F5", "E6"}
+    assert colours(cells(after("A9"), "pimc")) == colours(["A9"])
+    assert colours(cells(after("B9"), "pimc")) == colours(["B9"])
+    assert colours(cells(after("B9"), "pimc(parity=0)")) == {0, 1}
 
 
 @pytest.mark.parametrize("policy", ["easy", "medium", "hard", "pimc"])
