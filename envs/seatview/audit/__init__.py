@@ -17,7 +17,7 @@ from seatview.console import progress_bar
 from seatview.core.contract import Finding
 from seatview.core.game import GameLike, load_game
 from seatview.core.options import check_whole
-from seatview.core.policy import baseline_names, find_policy, policy_name
+from seatview.core.policy import find_policy, policy_name
 from seatview.core.rng import check_seed
 
 __all__ = ["AuditReport", "Finding", "audit"]
@@ -100,13 +100,12 @@ def audit(
             yield check(loaded, suspect, seed, deals)
 
     findings: list[Finding] = []
+    checks = _CHECKS_OF_VIEWS + len(of_chance) + len(loaded.spec.audits)
     with (
         progress_bar(f"Auditing {loaded}", progress) as report,
         ThreadPoolExecutor(max(workers - 1, 1)) as pool,
     ):
         for finding in run(pool):
             findings.append(finding)
-            report(
-                len(findings) / (_CHECKS_OF_VIEWS + len(of_chance) + len(loaded.spec.audits)), finding.check
-            )
+            report(len(findings) / checks, finding.check)
     return AuditReport(str(loaded), policy_name(suspect), seed, deals, tuple(findings))
