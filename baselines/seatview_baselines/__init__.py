@@ -1,7 +1,8 @@
 """Baseline policies for seatview's games, and the arena that scores one policy against another."""
 
+from seatview_baselines.arena.comparison import Comparison, compare
 from seatview_baselines.arena.evaluation import Result, evaluate
 from seatview_baselines.loading import load
 from seatview_baselines.registry import available, register
 
-__all__ = ["Result", "available", "evaluate", "load", "register"]
+__all__ = ["Comparison", "Result", "available", "compare", "evaluate", "load", "register"]

@@ -13,6 +13,10 @@ COMMANDS = {
     "list": ("seatview.catalog:list_games", "List the games and their baselines."),
     "show": ("seatview.catalog:show", "Describe a game: its options, view and actions."),
     "eval": ("seatview_baselines.arena.command:eval_command", "Score one policy against another."),
+    "compare": (
+        "seatview_baselines.arena.command:compare_command",
+        "Compare two versions of a bot at one table.",
+    ),
     "audit": (
         "seatview.audit.command:audit_command",
         "Check that nothing hidden leaks and the deal is fair.",

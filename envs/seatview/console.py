@@ -8,10 +8,11 @@ from typing import Any
 
 from rich import box
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.progress import Progress as Bar
 from rich.table import Table
 
-Report = Callable[[float, str], None]
+Progress = Callable[[float, str], None]
 """Takes the share of the work that is done, and a note to show beside it."""
 
 
@@ -36,7 +37,7 @@ def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[Any]]
 
 
 @contextmanager
-def progress_bar(title: str, visible: bool = True) -> Iterator[Report]:
+def progress_bar(title: str, visible: bool = True) -> Iterator[Progress]:
     """A bar on a terminal. In a log or a pipe it is one line for each tenth of the work."""
     console = Console(stderr=True)
     if not visible or not console.is_terminal:
@@ -52,6 +53,6 @@ def progress_bar(title: str, visible: bool = True) -> Iterator[Report]:
         return
     text = TextColumn("{task.description}", markup=False), TextColumn("{task.fields[note]}", markup=False)
     columns = text[0], BarColumn(20), TaskProgressColumn(), TimeRemainingColumn(), text[1]
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as progress:
+    with Bar(*columns, console=console, transient=True, redirect_stdout=False) as progress:
         task = progress.add_task(title, total=1.0, note="")
         yield lambda share, note: progress.update(task, completed=share, note=note)

@@ -1,7 +1,9 @@
-"""`seatview eval`."""
+"""`seatview eval` and `seatview compare`."""
 
 from seatview.console import asides_to_stderr, print_json
+from seatview_baselines.arena.comparison import compare
 from seatview_baselines.arena.evaluation import evaluate
+from seatview_baselines.arena.report import Report
 
 
 def eval_command(
@@ -27,6 +29,38 @@ def eval_command(
     """
     with asides_to_stderr():
         result = evaluate(game, policy, opponent, deals, seed, workers=workers, progress=True)
+    _print(result, json)
+
+
+def compare_command(
+    game: str,
+    a: str,
+    b: str,
+    *,
+    others: str | None = None,
+    deals: int = 2000,
+    seed: int = 0,
+    workers: int = 1,
+    json: bool = False,
+) -> None:
+    """Seat two versions of a bot at one table, and report the paired difference between them.
+
+    Args:
+        game: A name, with options if you like: "dominoes(match=True)".
+        a: The changed bot, such as "classic_pimc(memory=True)".
+        b: The bot that it is measured against.
+        others: Who fills the remaining sides. By default, B does.
+        deals: How many deals or matches, each played under every seating.
+        seed: Decides the deals and the policies' random streams.
+        workers: Threads. They do not change the result.
+        json: Print JSON.
+    """
+    with asides_to_stderr():
+        result = compare(game, a, b, others, deals, seed, workers=workers, progress=True)
+    _print(result, json)
+
+
+def _print(result: Report, json: bool) -> None:
     if json:
         print_json(result.to_dict())
     else:

@@ -1,7 +1,7 @@
 """Duplicate play: the same deals under several seatings, in chunks that do not depend on the workers."""
 
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from seatview.api.batch import MAX_THREADS
-from seatview.console import Report
+from seatview.console import Progress
 from seatview.core.game import Game
 from seatview.core.options import check_whole
 from seatview.core.policy import Player, Policy, PolicyFault, play_to_the_end, policy_stream, win_shares
@@ -32,7 +32,7 @@ class Outcomes:
     wins: Array
     scores: Array
     alike: bool
-    """Whether every seating left each deal in the very same state."""
+    """Whether the seatings of each group left each deal in the very same state."""
 
 
 @dataclass(frozen=True)
@@ -51,16 +51,20 @@ def play_duplicate(
     deals: int,
     seed: int,
     workers: int,
-    report: Report,
+    report: Progress,
+    groups: Sequence[Hashable] = (),
 ) -> Figures:
-    """Play every deal under every seating, and keep only what `summarise` makes of each deal."""
+    """Play every deal under every seating, and keep only what `summarise` makes of each deal.
+
+    `groups` gives the same label to seatings that only swap the policies under test. By default all do.
+    """
     deals, workers = (
         check_whole("deals", deals, 1, MAX_DEALS),
         check_whole("workers", workers, 1, MAX_THREADS),
     )
     wins, points = np.empty((2, deals))
     done, alike = 0, True
-    for chunk in in_chunks(partial(play_chunk, game, seatings, seed), deals, workers):
+    for chunk in in_chunks(partial(play_chunk, game, seatings, groups, seed), deals, workers):
         span = slice(done, done := done + len(chunk.wins))
         wins[span], points[span] = summarise(chunk)
         alike &= chunk.alike
@@ -68,11 +72,13 @@ def play_duplicate(
     return Figures(wins, points, alike)
 
 
-def play_chunk(game: Game, seatings: Sequence[Seating], seed: int, deals: range) -> Outcomes:
+def play_chunk(
+    game: Game, seatings: Sequence[Seating], groups: Sequence[Hashable], seed: int, deals: range
+) -> Outcomes:
     """Play these deals under each seating in turn."""
     tables, seats, sides = Tables(game, len(deals)), range(game.num_seats), game.num_sides
     wins, scores = np.empty((2, len(deals), len(seatings), sides))
-    endings = set()
+    endings: defaultdict[Hashable, set[bytes]] = defaultdict(set)
     for number, seating in enumerate(seatings):
         tables.seed(derive(seed, "arena"), deals.start)  # apart from the deals of any environment's seed
         tables.begin(tables.rows)
@@ -85,8 +91,8 @@ def play_chunk(game: Game, seatings: Sequence[Seating], seed: int, deals: range)
             where = f"deals {deals[0]} to {deals[-1]}" if fault.row is None else f"deal {deals[fault.row]}"
             raise PolicyError(f"{fault} ({game}, seed {seed}, {where})") from fault.__cause__
         wins[:, number], scores[:, number] = win_shares(tables), tables.states["scores"][:, :sides]
-        endings.add(tables.states.view(np.uint8).tobytes())
-    return Outcomes(wins, scores, alike=len(endings) == 1)
+        endings[groups[number] if groups else None].add(tables.states.view(np.uint8).tobytes())
+    return Outcomes(wins, scores, alike=all(len(group) == 1 for group in endings.values()))
 
 
 def own_lead(figures: Array) -> Array:

@@ -1,11 +1,10 @@
 """Score one policy against another."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-import seatview
 from seatview.console import progress_bar
 from seatview.core.game import GameLike, load_game
 from seatview.core.policy import policy_name
@@ -13,24 +12,16 @@ from seatview.core.record import Array
 from seatview.core.rng import check_seed
 from seatview_baselines.arena.duplicate import Outcomes, own_lead, play_duplicate
 from seatview_baselines.arena.intervals import Interval, mean_interval, share_interval
+from seatview_baselines.arena.report import Report, widest_lead
 from seatview_baselines.loading import load
-
-FORMAT = 1
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Report):
     """How `policy` did against `opponent`. Intervals are 95%, over deals."""
 
-    game: str
-    game_id: str
-    rules: dict[str, Any]
     policy: str
     opponent: str
-    deals: int
-    games: int
-    """Each deal is played once with `policy` on each side."""
-    seed: int
     par: float
     """The win share of a policy that is as good as its opponent."""
     win_share: float
@@ -39,18 +30,10 @@ class Result:
     """The mean of the side's own points less the mean of the other sides'."""
     points_ci: Interval
 
-    def to_dict(self) -> dict[str, Any]:
-        """Ready for JSON, with the version of this format and of seatview."""
-        fields = {
-            name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()
-        }
-        return {"format": FORMAT, "seatview": seatview.__version__, **fields}
-
     def __str__(self) -> str:
-        unit = "matches" if self.rules["match"] else "deals"
         (low, high), (fewest, most) = self.win_share_ci, self.points_ci
         return (
-            f"{self.policy} against {self.opponent} in {self.game}, {self.deals:,} {unit}, seed {self.seed}\n"
+            f"{self.policy} against {self.opponent} in {self.setting}\n"
             f"  win share {self.win_share:6.1%}  (95%: {low:.1%} to {high:.1%}; par {self.par:.1%})\n"
             f"  points    {self.points:+6.2f}  (95%: {fewest:+.2f} to {most:+.2f})"
         )
@@ -82,20 +65,14 @@ def evaluate(
     with progress_bar(f"{policy_name(a)} against {policy_name(b)}", progress) as report:
         played = play_duplicate(loaded, seatings, summarise, deals, seed, workers, report)
 
-    widest = float(loaded.rules_record.most_score - loaded.rules_record.least_score)
     step = 0.0 if played.alike else 1 / len(sides)  # what one game, won in place of lost, does to its deal
     return Result(
-        game=str(loaded),
-        game_id=loaded.id,
-        rules=loaded.rules.to_dict(),
+        **Report.heading(loaded, len(played.wins), len(sides), seed),
         policy=policy_name(a),
         opponent=policy_name(b),
-        deals=len(played.wins),
-        games=len(played.wins) * len(sides),
-        seed=seed,
         par=1 / len(sides),
         win_share=float(played.wins.mean()),
         win_share_ci=share_interval(played.wins, step),
         points=float(played.points.mean()),
-        points_ci=mean_interval(played.points, step, widest),
+        points_ci=mean_interval(played.points, step, widest_lead(loaded)),
     )

@@ -1,0 +1,45 @@
+"""What every result of the arena says about how it was made."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import seatview
+from seatview.core.game import Game
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Report:
+    game: str
+    game_id: str
+    rules: dict[str, Any]
+    deals: int
+    games: int
+    """Each deal is played once under each seating."""
+    seed: int
+
+    @staticmethod
+    def heading(game: Game, deals: int, seatings: int, seed: int) -> dict[str, Any]:
+        """The fields above, for a subclass to be made with."""
+        return asdict(Report(str(game), game.id, game.rules.to_dict(), deals, deals * seatings, seed))
+
+    @property
+    def unit(self) -> str:
+        return "matches" if self.rules["match"] else "deals"
+
+    @property
+    def setting(self) -> str:
+        return f"{self.game}, {self.deals:,} {self.unit}, seed {self.seed}"
+
+    def to_dict(self) -> dict[str, Any]:
+        """Ready for JSON, with the version of this format and of seatview."""
+        fields = {
+            name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()
+        }
+        return {"format": FORMAT, "seatview": seatview.__version__, **fields}
+
+
+def widest_lead(game: Game) -> float:
+    """No side can be ahead of another by more points than this."""
+    return float(game.rules_record.most_score - game.rules_record.least_score)
