@@ -76,8 +76,8 @@ def rows() -> Iterator[list[str]]:
                 f"`{on_sink}`",
                 f"`{policy}`",
                 f"{fleets:,}",
-                "{:.2f} ({:.2f} to {:.2f})".format(own.mean(), *mean_interval(own, (0, 100))),
-                "{:+.2f} ({:+.2f} to {:+.2f})".format(more.mean(), *mean_interval(more, (-100, 100)))
+                "{:.2f} ({:.2f} to {:.2f})".format(own.mean(), *mean_interval(own, 1, np.inf)),
+                "{:+.2f} ({:+.2f} to {:+.2f})".format(more.mean(), *mean_interval(more, 1, np.inf))
                 * (policy != "hard"),
             ]
 

@@ -80,12 +80,12 @@ def against_simple_bot(name: str, deals: int = DEALS, seed: int = SEED) -> list[
         for seat in range(2):
             play_against_simple_bot(env, peer, policy, pack, seat, rng)
             points[deal, seat] = env.rewards[env.possible_agents[seat]]
-    wins, most = (np.sign(points).mean(axis=1) + 1) / 2, float(env.game.rules_record.most_points)
+    wins = (np.sign(points).mean(axis=1) + 1) / 2
     return [
         f"`{name}`",
         f"{deals:,}",
-        "{:.1%} ({:.1%} to {:.1%})".format(wins.mean(), *share_interval(wins)),
-        "{:+.2f} ({:+.2f} to {:+.2f})".format(points.mean(), *mean_interval(points.mean(1), (-most, most))),
+        "{:.1%} ({:.1%} to {:.1%})".format(wins.mean(), *share_interval(wins, 0.5)),
+        "{:+.2f} ({:+.2f} to {:+.2f})".format(points.mean(), *mean_interval(points.mean(1), 1, np.inf)),
     ]
 
 
