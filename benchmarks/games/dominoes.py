@@ -12,6 +12,7 @@ PLAN = Plan(
         Matchup("dominoes", "classic_pimc(ties=per_sample)", "classic_pimc", 10_000),
         Matchup("dominoes", "pimc", "classic_pimc", 10_000),
         Matchup("dominoes", "pimc", "classic_pimc(ties=per_sample)", 5000),
+        Matchup("dominoes", "ismcts", "classic_pimc", 2000),
         Matchup("dominoes(seats=4)", "pimc", "heuristic", 1000),
         Matchup("dominoes(draw=True)", "pimc", "heuristic", 1000),
     ],

@@ -26,6 +26,7 @@ PLAN = Plan(
         Matchup(MATCH, "hard", "easy", 1000),
         Matchup("gin_rummy", "hard", "medium", 10_000),
         Matchup("gin_rummy", "pimc", "hard", 1500),
+        Matchup("gin_rummy", "ismcts", "hard", 300),
     ],
 )
 
