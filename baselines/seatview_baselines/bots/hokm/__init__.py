@@ -1,0 +1,17 @@
+"""Bots for Hokm."""
+
+from seatview_baselines.bot import Baselines, BotSpec, Solver
+from seatview_baselines.bots.hokm import heuristic, search
+
+BASELINES = Baselines(
+    bots={
+        "heuristic": BotSpec(
+            "Counts cards and voids, draws trumps when long, and wins cheaply.",
+            heuristic.choose,
+            heuristic.Params,
+        ),
+    },
+    solver=Solver(search.is_small, search.solve),
+    shortlist=search.shortlist,
+    search_defaults={"pimc": {"samples": 300}, "ismcts": {"simulations": 1000}},
+)

@@ -1,0 +1,67 @@
+"""What Hokm offers the search: an exact solver for the last tricks, and a list of moves without equals."""
+
+from seatview.core.bits import bit, count, members
+from seatview.core.cards import ALL_CARDS
+from seatview.core.jit import kernel
+from seatview.core.rng import Rng
+from seatview.core.schema import NONE
+from seatview.core.table import Moves, offer
+from seatview.games.hokm import SPEC
+from seatview.games.hokm.actions import PLAY
+from seatview.games.hokm.ranking import ABOVE
+from seatview.games.hokm.rules import SEATS, State, playable
+from seatview.games.hokm.view import View, all_played
+from seatview_baselines.search.alphabeta import MAX_PLIES, alpha_beta
+from seatview_baselines.search.playout import outcome
+
+SOLVED_TRICKS = 4
+
+
+@kernel
+def _offer_unequal(cards: int, rivals: int, moves: Moves) -> None:
+    """Cards of a suit with no rival card between them take the same tricks, so offer the lowest alone."""
+    equals = 0
+    for card in members(cards):
+        for higher in members(cards & ABOVE[card]):
+            if not rivals & ABOVE[card] & ~ABOVE[higher]:
+                equals |= bit(higher)
+    for card in members(cards & ~equals):
+        offer(moves, PLAY + card)
+
+
+@kernel
+def shortlist(view: View, moves: Moves, rng: Rng) -> None:
+    if view.trump != NONE:
+        moves.count = 0
+        out = ALL_CARDS & ~view.hand & ~all_played(view)
+        _offer_unequal(playable(view.hand, view.led), out | view.trick, moves)
+
+
+@kernel
+def _all_held(world: State) -> int:
+    return world.hands[0] | world.hands[1] | world.hands[2] | world.hands[3]
+
+
+@kernel
+def _moves_in(world: State, moves: Moves) -> None:
+    hand = world.hands[world.to_move]
+    _offer_unequal(playable(hand, world.led), _all_held(world) & ~hand | world.trick, moves)
+
+
+@kernel
+def _final_worth(world: State, by_points: bool) -> float:
+    return outcome(world, 0, by_points)
+
+
+_exact_search = alpha_beta(SPEC, _moves_in, _final_worth)
+
+
+@kernel
+def is_small(world: State) -> bool:
+    return count(_all_held(world)) <= SOLVED_TRICKS * SEATS
+
+
+@kernel
+def solve(world: State, by_points: bool) -> float:
+    most = float(world.rules.most_points) if by_points else 1.0
+    return _exact_search(world, MAX_PLIES, -most if by_points else 0.0, most, by_points)

@@ -1,0 +1,13 @@
+from benchmarks.plan import Matchup, Plan
+
+PLAN = Plan(
+    peer="spades",
+    matchups=[
+        Matchup("hokm", "heuristic", "random", 20_000),
+        Matchup("hokm", "heuristic(memory=False)", "random", 20_000),
+        Matchup("hokm", "heuristic", "heuristic(memory=False)", 20_000),
+        Matchup("hokm(match=True)", "heuristic", "heuristic(memory=False)", 2000),
+        Matchup("hokm", "pimc", "heuristic", 400),
+        Matchup("hokm", "ismcts", "heuristic", 150),
+    ],
+)

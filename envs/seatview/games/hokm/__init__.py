@@ -1,0 +1,43 @@
+"""Hokm, version 0."""
+
+from seatview.core import cards
+from seatview.core.contract import GameSpec
+from seatview.games.hokm import actions, positions, rules, text, twin, view, worlds
+
+SPEC = GameSpec(
+    name="hokm",
+    version=0,
+    summary="The Persian trick-taking game for two teams: the Hakem names trump, and seven tricks win.",
+    variants=({"reward": "points"}, {"match": True, "target": 2}),
+    Rules=rules.Rules,
+    State=rules.State,
+    View=view.View,
+    fields=(
+        "hand",
+        "first_five",
+        "hakem",
+        "trump",
+        "to_move",
+        "trick",
+        "led",
+        "tricks",
+        "played",
+        "played_by",
+        "voids",
+    ),
+    setup=rules.setup,
+    deal=rules.deal,
+    step=rules.step,
+    match_winners=rules.match_winners,
+    view=view.view,
+    legal=view.legal,
+    plausible=view.plausible,
+    sample_world=worlds.sample_world,
+    describe=text.describe,
+    reveal=text.reveal,
+    tidy=actions.tidy,
+    position=positions.position,
+    arrange=positions.arrange,
+    pack=lambda _: cards.LABELS,
+    twin=twin.twin,
+)

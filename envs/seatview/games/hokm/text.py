@@ -1,0 +1,54 @@
+"""Hokm as text."""
+
+from seatview.core.actions import agent_name
+from seatview.core.bits import has, members
+from seatview.core.cards import LABELS, SUIT
+from seatview.core.schema import NONE, in_order
+from seatview.core.text import by_side, listed, seat_name
+from seatview.games.hokm.actions import SUIT_NAMES
+from seatview.games.hokm.ranking import HEIGHT
+from seatview.games.hokm.rules import SEATS, State
+from seatview.games.hokm.view import View
+
+
+def _cards(cards: int) -> str:
+    """By suit, and in each from the ace down."""
+    return listed(LABELS[card] for card in sorted(members(cards), key=lambda c: (SUIT[c], -HEIGHT[c])))
+
+
+def _tricks(view: View) -> list[str]:
+    order, lines = in_order(view.played), []
+    seats = {card: seat for seat in range(SEATS) for card in members(view.played_by[seat])}
+    for number, start in enumerate(range(0, len(order), SEATS), 1):
+        plays = (f"{seat_name(view.rules, seats[c])} {LABELS[c]}" for c in order[start : start + SEATS])
+        lines.append(f"Trick {number}{', so far' * has(view.trick, order[start])}: {', '.join(plays)}")
+    return lines
+
+
+def describe(view: View) -> str:
+    rules, named = view.rules, view.trump != NONE
+    lines = [
+        f"Hakem: {seat_name(rules, view.hakem)}",
+        f"Trump: {SUIT_NAMES[view.trump] if named else 'not named yet'}",
+        *_tricks(view),
+    ]
+    if named:
+        lines.append(f"Tricks won: {by_side(rules, view.tricks)}")
+    voids = [
+        f"{seat_name(rules, seat)} in {' and '.join(SUIT_NAMES[suit] for suit in members(view.voids[seat]))}"
+        for seat in range(SEATS)
+        if view.voids[seat]
+    ]
+    if voids:
+        lines.append(f"Shown void: {', '.join(voids)}")
+    if view.first_five:
+        lines.append(f"Your first five: {_cards(view.first_five)}")
+    lines.append(f"Your hand: {_cards(view.hand) if named else 'dealt in full once trump is named'}")
+    if view.to_move != NONE:
+        lines.append(f"To move: {seat_name(rules, view.to_move)}")
+    return "\n".join(lines)
+
+
+def reveal(state: State) -> str:
+    hands = [f"{agent_name(seat)}: {_cards(state.hands[seat])}" for seat in range(SEATS)]
+    return "\n".join([*hands, f"The Hakem's first five: {_cards(state.first_five[state.hakem])}"])
