@@ -13,5 +13,5 @@ BASELINES = Baselines(
     },
     solver=Solver(search.is_small, search.solve),
     shortlist=search.shortlist,
-    search_defaults={"pimc": {"samples": 300}, "ismcts": {"simulations": 1000}},
+    search_defaults={"pimc": {"samples": 1500, "drop": 2.5}, "ismcts": {"simulations": 1000}},
 )

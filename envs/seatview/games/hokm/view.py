@@ -11,7 +11,17 @@ from seatview.core.jit import kernel
 from seatview.core.memory import copy, local, local_array
 from seatview.core.record import Array
 from seatview.core.schema import NONE, Axis, Choice, Count, Order, Set
-from seatview.core.table import SEAT, SIDE, BaseView, Moves, is_showdown, offer, seat_after, seen_from, side_of
+from seatview.core.table import (
+    SEAT,
+    SIDE,
+    BaseView,
+    Moves,
+    is_showdown,
+    offer,
+    seat_after,
+    seen_from,
+    side_of,
+)
 from seatview.games.hokm.actions import PLAY, TRUMP
 from seatview.games.hokm.ranking import OF_SUITS
 from seatview.games.hokm.rules import (
