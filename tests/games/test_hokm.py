@@ -2,9 +2,13 @@ import numpy as np
 import pytest
 
 import seatview
+import seatview_baselines as baselines
+from seatview.api.aec import AECEnv
+from seatview.audit.records import Dealer
+from seatview.audit.twins import check_twins
 from seatview.core.contract import Played
 from seatview.games.hokm import SPEC
-from tests.table import Table, deal, same
+from tests.table import Table, deal, legal_ids, same
 
 RANKS = "AKQJT98765432"
 SPADES, HEARTS, DIAMONDS, CLUBS = (" ".join(rank + suit for rank in RANKS) for suit in "SHDC")
@@ -75,6 +79,21 @@ def test_a_twin_varies_the_hakems_last_eight_cards_only_while_trump_is_unnamed()
 def test_a_twin_varies_another_seats_own_hand_before_trump_and_its_partners_after():
     assert len({frozenset(hands[1]) for hands in twins([], 1)}) == 20
     assert len({frozenset(hands[3]) for hands in twins([(0, "trump S")], 1)}) == 20
+
+
+def test_the_audit_catches_a_hakem_that_peeks_at_its_last_eight_cards():
+    env = AECEnv(seatview.load("hokm"), render_mode="ansi")
+
+    class Peeker:
+        def act(self, obs, rng):
+            lines = env.render(reveal=True).splitlines()
+            hand = next(line for line in lines if line.startswith(f"{env.agent_selection}:"))
+            legal = legal_ids(obs)
+            return legal[-(hand.count("S") % 2)]  # once trump is named, this is no more than the seat knows
+
+    (finding,) = check_twins(Dealer(env, baselines.load("random", env.game), 0), Peeker(), 600)
+    assert "after 0 moves" in finding.detail
+    assert "by its policy's move" in finding.detail
 
 
 def test_a_seat_follows_suit_if_it_can_and_else_plays_anything():
