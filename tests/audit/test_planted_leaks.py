@@ -232,3 +232,15 @@ def test_drawing_row_by_row_is_honest_and_reading_an_earlier_row_is_not(reads_th
             return [rng.choice(own) for own in legal]
 
     assert failures(policy=Looper(), workers=2).keys() == expected
+
+
+@kernel
+def view_with_a_late_glimpse(state, seat, seen):
+    honest_view(state, seat, seen)
+    if state.deals > 0 and not state.done:
+        seen.shown[1] = bit(lowest(state.hands[1 - seat]))
+
+
+def test_a_leak_that_begins_with_the_second_deal_of_a_match():
+    game = seatview.load(replace(SPEC, view=view_with_a_late_glimpse), match=True)
+    assert "by its observation" in failures(game)["twins"]

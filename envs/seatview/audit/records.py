@@ -1,6 +1,7 @@
 """Deals for the audit to examine, played by a mix of a bot's moves and random ones."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,13 @@ _RANDOM_SHARES = (0.0, 0.2, 1.0)  # a bot reaches the late phases of a game, and
 def house_bot(game: Game) -> Policy:
     """The game's heuristic, if it has one."""
     return find_policy("heuristic" if "heuristic" in baseline_names(game) else "random", game)
+
+
+class Opening(NamedTuple):
+    """The way to a deal: its episode's seed, and the actions of the deals before it."""
+
+    seed: int
+    actions: list[int]
 
 
 class Dealer:
@@ -40,13 +48,36 @@ class Dealer:
             env.step(action)
         yield None
 
-    def first_deal(self, number: int) -> Played:
-        """The first deal of episode `number`, less the move that brings its showdown."""
-        env, game, moves = self.env, self.game, []
+    @property
+    def _tables(self) -> Tables:
+        return self.env._world.tables
+
+    def record(self, number: int, deal: int) -> tuple[Opening, Played]:
+        """A deal of episode `number`, or its last if it has fewer, less the move that brings its showdown."""
+        env, game, seed = self.env, self.game, derive(self.seed, "audit", number)
+        actions: list[int] = []
+        moves: list[tuple[int, str]] = []
+        current = -1
         for action in self.walk(number):
-            if action is None or env.view(env.agent_selection).deals:
+            finished = self._tables.states["deals"].item()
+            if action is None or finished > deal:
                 break
+            if finished > current:
+                position = game.spec.position(game.spec.State.read(self._tables.states[0]))
+                current, earlier, moves = finished, list(actions), []
+            actions.append(action)
             moves.append((env.possible_agents.index(env.agent_selection), game.action_name(action)))
-        seed, tables = derive(self.seed, "audit", number), Tables(game, 1)
-        tables.reset(seed, None)
-        return Played(seed, game.spec.position(game.spec.State.read(tables.states[0])), moves[:-1])
+        return Opening(seed, earlier), Played(seed, position, moves[:-1], current)
+
+    def set_up(self, opening: Opening, twin: Played | None) -> None:
+        """Bring `env` to the start of a recorded deal, or of its twin."""
+        if twin and not twin.deal:
+            self.env.reset(seed=twin.seed, options=dict(twin.position))
+            return
+        self.env.reset(seed=opening.seed)
+        for action in opening.actions:
+            self.env.step(action)
+        if twin:  # no public call changes a deal in mid-match
+            if twin.seed != opening.seed:
+                self._tables.states["key"] = derive(twin.seed, "twin")
+            self._tables.arrange(self._tables.rows, twin.position)

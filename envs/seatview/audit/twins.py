@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from seatview.audit.records import Dealer
+from seatview.audit.records import Dealer, Opening
 from seatview.core.contract import Finding, Played
 from seatview.core.policy import Player, Policy, policy_stream
 from seatview.core.rng import derive
@@ -16,6 +16,7 @@ from seatview.errors import IllegalAction, InvalidInput
 MUST_DIFFER = 0.5
 MUST_DIFFER_TO_OTHERS = 0.1
 
+_DEALS_OF_A_MATCH = 4  # one of the first few is twinned
 _MOVE = "policy's move"
 
 
@@ -34,18 +35,20 @@ def check_twins(dealer: Dealer, policy: Policy, deals: int) -> Iterator[Finding]
     for number in range(deals):
         seat = int(rng.integers(game.num_seats))
         try:
-            played = dealer.first_deal(number)
+            opening, played = dealer.record(number, int(rng.integers(_DEALS_OF_A_MATCH)))
             if number % 2:  # the shorter the play, the more there is to hide
                 played = replace(played, moves=played.moves[: int(rng.integers(len(played.moves) + 1))])
             twin = game.spec.twin(game.rules_record, played, seat, rng)
-            real = _replay(dealer, policy, played, seat, fixed=False)
-            other = _replay(dealer, policy, twin, seat, fixed=True)
+            real = _replay(dealer, policy, opening, played, seat, is_twin=False)
+            other = _replay(dealer, policy, opening, twin, seat, is_twin=True)
         except InvalidInput as error:
             yield Finding("twins", False, f"Deal {number} or its twin cannot be played: {error}")
             return
         if difference := _first_difference(real, other):
             step, what = difference
-            if what == _MOVE and _first_difference(real, _replay(dealer, policy, played, seat, fixed=False)):
+            if what == _MOVE and _first_difference(
+                real, _replay(dealer, policy, opening, played, seat, is_twin=False)
+            ):
                 detail = (
                     "The policy does not repeat its moves. It must draw only from the rng that it is given."
                 )
@@ -77,12 +80,14 @@ def _first_difference(real: Trace, other: Trace) -> tuple[int, str] | None:
     return None
 
 
-def _replay(dealer: Dealer, policy: Policy, played: Played, seat: int, fixed: bool) -> Trace:
+def _replay(
+    dealer: Dealer, policy: Policy, opening: Opening, played: Played, seat: int, is_twin: bool
+) -> Trace:
     env, game, trace = dealer.env, dealer.game, Trace()
     agent, players = env.possible_agents[seat], [Player(policy, game)]
     if players[0].batched:  # then `act` is another way in
         players.append(Player(policy, game, batched=False))
-    env.reset(seed=played.seed, options=dict(played.position) if fixed else None)
+    dealer.set_up(opening, played if is_twin else None)
     trace.revealed.append(env.render(agent, reveal=True))
     for step in range(len(played.moves) + 1):
         trace.steps.append(_witness(dealer, players, seat, policy_stream(dealer.seed, "twin", step)))

@@ -36,6 +36,8 @@ class Played:
     seed: int
     position: Position
     moves: Sequence[tuple[int, str]]
+    deal: int = 0
+    """How many deals of the match came before it."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,7 @@ class GameSpec:
     position: Callable[[Any], Position]
     """(state) A deal that nobody has moved in, as `arrange` takes it."""
     arrange: Callable[[Array, Position], None]
-    """(states, position) Overwrite the one freshly dealt state in this array with a fixed position."""
+    """(states, position) Overwrite the one freshly dealt state in this array, in any deal of a match."""
     pack: Callable[[Any], Sequence[str]]
     """(rules) The labels that `position` can hold, all equally likely in each hand and place of the stock."""
     twin: Callable[[Any, Played, int, np.random.Generator], Played]

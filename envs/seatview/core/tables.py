@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from seatview.core.actions import Referee
+from seatview.core.contract import Position
 from seatview.core.drivers import count_illegal
 from seatview.core.options import check_whole
 from seatview.core.positions import pick_position
@@ -63,10 +64,14 @@ class Tables:
             fresh._seed_rows(rows, derive(seed, "deals"), rows)
         fresh.begin(rows)
         if position:
-            for row in rows:
-                self.game.spec.arrange(fresh.states[row : row + 1], position)
-            fresh.play(rows, np.full(len(rows), WAIT))
+            fresh.arrange(rows, position)
             self.states, self.moves = fresh.states, fresh.moves
+
+    def arrange(self, rows: Array, position: Position) -> None:
+        """Put a fixed position in place of deals that nobody has moved in."""
+        for row in rows:
+            self.game.spec.arrange(self.states[row : row + 1], position)
+        self.play(rows, np.full(len(rows), WAIT))
 
     def judge(self, rows: Array, actions: Array, referee: Referee) -> None:
         """Raise for an illegal action, or turn each into a forfeit, as the referee has it."""

@@ -28,7 +28,7 @@ def arrange(states: Array, position: Position) -> None:
         state["stock"][: len(stock)] = stock[::-1]
 
     first = read_first(position, state["rules"]["seats"], state["first"])
-    if state["rules"]["opening"] == HIGHEST:
+    if state["rules"]["opening"] == HIGHEST and state["deals"] == 0:
         held = sum(state["hands"].tolist())
         holder = next(
             s for s, hand in enumerate(state["hands"]) for t in members(hand) if not held & OUTRANKING[t]

@@ -31,7 +31,7 @@ def twin(rules: Any, played: Played, seat: int, rng: np.random.Generator) -> Pla
 
 def _can_be_played(rules: Any, dealt: list[list[str]], stock: list[str], played: Played) -> bool:
     hands, undrawn = [set(hand) for hand in dealt], iter(stock)
-    if rules.opening:  # "highest"
+    if rules.opening and played.deal == 0:  # "highest"
         top = max(set().union(*hands), key=lambda t: (t[0] == t[2], int(t[0]) + int(t[2]), t[2]))
         opened = [move for _, move in played.moves[:1]]
         if top not in hands[played.position["first"]] or opened not in ([], [f"open {top}"]):

@@ -28,8 +28,9 @@ def arrange(states: Array, position: Position) -> None:
         rolls = rest_from_seed(states).integers(FACES, size=(seats, dice))
         for seat, hand in enumerate(given_hands(position, seats)):
             faces = _FACES.numbers(hand, f"Hand {seat}")
-            if len(faces) > dice:
-                raise InvalidInput(f"Hand {seat} has {len(faces)} dice, but a cup holds {dice}.")
+            held = state["dice_held"][seat]
+            if len(faces) > held:
+                raise InvalidInput(f"Hand {seat} has {len(faces)} dice, but a cup holds {held}.")
             rolls[seat, : len(faces)] = faces
-            state["cups"][seat] = np.bincount(rolls[seat], minlength=FACES)
+            state["cups"][seat] = np.bincount(rolls[seat, :held], minlength=FACES)
     state["opener"] = state["to_move"] = read_first(position, seats, state["opener"])
