@@ -7,6 +7,8 @@ PLAN = Plan(
         Matchup("hokm", "heuristic(memory=False)", "random", 20_000),
         Matchup("hokm", "heuristic", "heuristic(memory=False)", 20_000),
         Matchup("hokm(match=True)", "heuristic", "heuristic(memory=False)", 2000),
+        Matchup("hokm", "heuristic(cover=True)", "heuristic", 20_000),
+        Matchup("hokm", "pimc", "heuristic(cover=True)", 400),
         Matchup("hokm", "pimc", "heuristic", 400),
         Matchup("hokm", "ismcts", "heuristic", 150),
     ],

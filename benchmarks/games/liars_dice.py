@@ -15,6 +15,7 @@ PLAN = Plan(
         Matchup(MATCH, "pimc", "hard", 200),
         Matchup(MATCH, "pimc", "medium", 100),
         Matchup(MATCH, "pimc", "easy", 100),
+        Matchup("liars_dice(seats=6)", "pimc", "hard", 30),
         Matchup(MATCH, "ismcts", "hard", 200),
         Matchup("liars_dice", "hard", "medium", 20_000),
         Matchup("liars_dice(dice=1)", "hard", "medium", 20_000),

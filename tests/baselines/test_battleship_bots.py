@@ -39,7 +39,7 @@ def test_medium_hunts_on_a_checkerboard():
     assert len(colours(hunted)) == 1
 
 
-@pytest.mark.parametrize("policy", ["medium", "hard", "pimc"])
+@pytest.mark.parametrize("policy", ["medium", "hard", "pimc", "pimc(combine=vote, samples=4000)"])
 @pytest.mark.parametrize("on_sink", ON_SINK)
 def test_a_line_of_hits_is_followed_and_turned_back_on(policy, on_sink):
     assert cells(after("E5 F5", on_sink), policy) <= {"D5", "G5"}

@@ -21,7 +21,7 @@ def highest(obs, rng):
 @pytest.mark.parametrize(
     "game", ["dominoes(seats=4)", THREE_SEATS, "liars_dice(seats=4, dice=2, match=True)"]
 )
-@pytest.mark.parametrize("others", [None, lowest, highest])
+@pytest.mark.parametrize("others", [None, lowest, highest, "random"])
 def test_identical_deterministic_bots_differ_by_exactly_zero(game, others):
     result = baselines.compare(game, lowest, lowest, others, deals=20)
     assert result.points == result.wins == Difference(0.0, (0.0, 0.0), True, None)

@@ -86,3 +86,9 @@ def test_an_inferred_world_still_fits_the_view_and_gives_the_opponent_a_better_h
         assert GAME.decode(world.observe(1)).picked_up[0] == view.picked_up[1]
         assert (stock | int(state["hands"][0]) | int(state["hands"][1])).bit_count() + len(view.pile) == 52
     assert np.mean(gains) > 10
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("last", ["AD", "9H"])
+def test_a_hand_that_can_already_knock_takes_no_upcard_that_spoils_it(level, last):
+    assert deal(GAME, f"{MELDED} 9C 9D 9S {last}", stock="QC").choices(level, times=5) == {"pass"}

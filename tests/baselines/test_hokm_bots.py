@@ -84,13 +84,14 @@ def test_last_to_play(hand, cards, choice):
     assert both(after(cards, *cards.split(), hand)) == (choice, choice)
 
 
-@pytest.mark.parametrize("lead", ["JH", "KH"])
+@pytest.mark.parametrize("lead", ["4H", "JH", "KH"])
 def test_third_to_play_it_does_not_overtake_its_partner(lead):
     assert both(after(f"{lead} 3H", lead, "3H", WITH_HEARTS)) == ("2H", "2H")
 
 
-def test_third_to_play_it_covers_a_low_card_that_the_last_seat_could_beat():
-    assert both(after("4H 3H", "4H", "3H", WITH_HEARTS)) == ("AH", "AH")
+@pytest.mark.parametrize(("lead", "card"), [("4H", "AH"), ("JH", "2H")])
+def test_with_cover_it_overtakes_only_a_low_card_that_the_last_seat_could_beat(lead, card):
+    assert after(f"{lead} 3H", lead, "3H", WITH_HEARTS).choices("heuristic(cover=True)") == {f"play {card}"}
 
 
 @pytest.mark.parametrize("policy", ["heuristic", FORGETFUL])

@@ -110,7 +110,7 @@ def compare(
     )
     seatings = [[one if side == i else two if side == j else rest for side in sides] for i, j in places]
 
-    groups = [] if others is None else [frozenset(place) for place in places]
+    tested = [] if others is None else [tuple(side for side in sides if side in place) for place in places]
 
     def lead(figures: Array) -> Array:
         if others is None:
@@ -123,7 +123,7 @@ def compare(
         return lead(np.rint(chunk.wins * _SIXTIETHS)) / _SIXTIETHS, lead(chunk.scores)
 
     with progress_bar(f"{policy_name(one)} beside {policy_name(two)}", progress) as report:
-        played = play_duplicate(loaded, seatings, summarise, deals, seed, workers, report, groups)
+        played = play_duplicate(loaded, seatings, summarise, deals, seed, workers, report, tested)
 
     step = 0.0 if played.alike else 1 / len(seatings)
     return Comparison(

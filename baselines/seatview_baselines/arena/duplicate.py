@@ -1,7 +1,7 @@
 """Duplicate play: the same deals under several seatings, in chunks that do not depend on the workers."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -52,11 +52,12 @@ def play_duplicate(
     seed: int,
     workers: int,
     report: Progress,
-    groups: Sequence[Hashable] = (),
+    tested: Sequence[tuple[int, ...]] = (),
 ) -> Figures:
     """Play every deal under every seating, and keep only what `summarise` makes of each deal.
 
-    `groups` gives the same label to seatings that only swap the policies under test. By default all do.
+    `tested` lists, for each seating, the sides of the policies under test; by default all sides. Seatings
+    with the same list are a group, within which the other sides get the same random streams.
     """
     deals, workers = (
         check_whole("deals", deals, 1, MAX_DEALS),
@@ -64,7 +65,7 @@ def play_duplicate(
     )
     wins, points = np.empty((2, deals))
     done, alike = 0, True
-    for chunk in in_chunks(partial(play_chunk, game, seatings, groups, seed), deals, workers):
+    for chunk in in_chunks(partial(play_chunk, game, seatings, tested, seed), deals, workers):
         span = slice(done, done := done + len(chunk.wins))
         wins[span], points[span] = summarise(chunk)
         alike &= chunk.alike
@@ -73,25 +74,28 @@ def play_duplicate(
 
 
 def play_chunk(
-    game: Game, seatings: Sequence[Seating], groups: Sequence[Hashable], seed: int, deals: range
+    game: Game, seatings: Sequence[Seating], tested: Sequence[tuple[int, ...]], seed: int, deals: range
 ) -> Outcomes:
     """Play these deals under each seating in turn."""
     tables, seats, sides = Tables(game, len(deals)), range(game.num_seats), game.num_sides
     wins, scores = np.empty((2, len(deals), len(seatings), sides))
-    endings: defaultdict[Hashable, set[bytes]] = defaultdict(set)
+    endings: defaultdict[tuple[int, ...], set[bytes]] = defaultdict(set)
     for number, seating in enumerate(seatings):
         tables.seed(derive(seed, "arena"), deals.start)  # apart from the deals of any environment's seed
         tables.begin(tables.rows)
         players = [Player(seating[seat % sides], game) for seat in seats]
+        group = tested[number] if tested else tuple(range(sides))
+        streams = [
+            policy_stream(seed, deals.start, number if seat % sides in group else str(group), seat)
+            for seat in seats
+        ]
         try:
-            play_to_the_end(
-                tables, players, [policy_stream(seed, deals.start, number, seat) for seat in seats]
-            )
+            play_to_the_end(tables, players, streams)
         except PolicyFault as fault:
             where = f"deals {deals[0]} to {deals[-1]}" if fault.row is None else f"deal {deals[fault.row]}"
             raise PolicyError(f"{fault} ({game}, seed {seed}, {where})") from fault.__cause__
         wins[:, number], scores[:, number] = win_shares(tables), tables.states["scores"][:, :sides]
-        endings[groups[number] if groups else None].add(tables.states.view(np.uint8).tobytes())
+        endings[group].add(tables.states.view(np.uint8).tobytes())
     return Outcomes(wins, scores, alike=all(len(group) == 1 for group in endings.values()))
 
 

@@ -11,7 +11,7 @@ from seatview.core.jit import kernel
 from seatview.core.memory import local, local_array
 from seatview.core.options import Real, Whole
 from seatview.core.record import Array, Record, array
-from seatview.core.rng import Rng, uniform
+from seatview.core.rng import Rng, below, uniform
 from seatview.core.schema import NONE
 from seatview.core.table import Moves
 from seatview.games.battleship.berths import GROUPS
@@ -28,7 +28,7 @@ from seatview.games.battleship.rules import CELLS, FLAG, HIT, KIND, MAX_SHIPS, M
 from seatview.games.battleship.view import View, is_placing, own_places
 from seatview.games.battleship.worlds import MAX_TRIES, Fleet, Survey, is_clear, propose, take_survey
 from seatview_baselines.bot import NO_MOVE, Baselines, BotSpec, NoParams, best_index
-from seatview_baselines.search.pimc import MAX_SAMPLES
+from seatview_baselines.search.pimc import COMBINE, MAX_SAMPLES, VOTE
 
 
 def _firing_by(rate: Callable[[View, Any, Rng, Array], bool]) -> Callable[[View, Moves, Any, Rng], int]:
@@ -201,6 +201,7 @@ def _count_places(size: int, chart: Chart, favour: float, merits: Array) -> bool
 
 class PimcParams(Record):
     samples: Annotated[int, Whole(400, 1, MAX_SAMPLES, "Whole fleets sampled for each shot.")]
+    combine: Annotated[int, COMBINE]
     parity: Annotated[
         float, Real(0.05, 0.0, 1.0, "The edge of one checkerboard colour, with no hit to chase.")
     ]
@@ -220,8 +221,11 @@ def _pimc(view: View, params: PimcParams, rng: Rng, merits: Array) -> bool:
         weight = propose(survey, rng, fleet)  # a mean can take every proposal, by its weight
         if weight > 0:
             found = True
-            for ship in members(survey.ships):
-                _spread(survey, fleet, ship, weight, tally)
+            if params.combine == VOTE:
+                merits[_any_target(view, survey, fleet, rng)] += weight
+            else:
+                for ship in members(survey.ships):
+                    _spread(survey, fleet, ship, weight, tally)
         if found and tries >= params.samples:
             break
     berths = survey.berths
@@ -232,6 +236,21 @@ def _pimc(view: View, params: PimcParams, rng: Rng, merits: Array) -> bool:
                 merits[bow + part * step] += tally.weights[group, berth]
     _keep_to_one_colour(view, params.parity, merits)
     return found
+
+
+@kernel
+def _any_target(view: View, survey: Survey, fleet: Fleet, rng: Rng) -> int:
+    """A random cell of the fleet that has not been fired at. In one world, all of those are equally good."""
+    berths, target, seen = survey.berths, 0, 0
+    for ship in members(survey.ships):
+        group, berth = fleet.groups[ship], fleet.indices[ship]
+        bow, step = course(view.rules.size, berths.places[group, berth])
+        for part in range(berths.lengths[group, berth]):
+            if not view.shots[0, bow + part * step]:
+                seen += 1
+                if below(rng, seen) == 0:
+                    target = bow + part * step
+    return target
 
 
 @kernel

@@ -230,6 +230,14 @@ def hard(view: View, moves: Moves, params: Params, rng: Rng) -> int:
     return _best_or_bluff(view, moves, merits, odds, params.bluff, rng)
 
 
+_WORTH_A_SEARCH = 1 + 3 * FACES  # the call, and the bids within three quantities of the last
+
+
+@kernel
+def _lowest_moves(view: View, moves: Moves, rng: Rng) -> None:
+    moves.count = min(moves.count, _WORTH_A_SEARCH)
+
+
 _HARD = BotSpec("Listens, weighs each bid by how the next seat will answer it, and bluffs.", hard, Params)
 
 BASELINES = Baselines(
@@ -249,5 +257,6 @@ BASELINES = Baselines(
         "hard": _HARD,
         "heuristic": _HARD,
     },
-    search_defaults={"pimc": {"samples": 100}},
+    shortlist=_lowest_moves,
+    search_defaults={"pimc": {"samples": 100, "drop": 2.5}},
 )

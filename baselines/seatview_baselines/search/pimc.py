@@ -22,13 +22,14 @@ from seatview_baselines.search.playout import (
 )
 
 MEAN, VOTE = range(2)
+COMBINE = OneOf(("mean", "vote"), "Average each move's worth, or let each world vote.")
 MAX_SAMPLES = 100_000
 _DROP_EVERY = 32  # worlds; fewer say little about the noise
 
 
 class Params(Record):
     samples: Annotated[int, Whole(30, 1, MAX_SAMPLES, "Worlds guessed for each move.")]
-    combine: Annotated[int, OneOf(("mean", "vote"), "Average each move's worth, or let each world vote.")]
+    combine: Annotated[int, COMBINE]
     objective: Annotated[int, OBJECTIVE]
     shortlist: Annotated[bool, Switch(True, "Value only the moves on the game's shortlist, if it has one.")]
     infer: Annotated[bool, Switch(True, "Suit the worlds to the others' play, if the game can.")]

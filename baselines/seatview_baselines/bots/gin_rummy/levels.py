@@ -73,15 +73,17 @@ def _left_after_taking(view: View, loose: int) -> int:
 
 @kernel
 def upcard_knocks(view: View) -> bool:
-    return _left_after_taking(view, unmelded(view.hand | bit(view.upcard))) <= view.knock_limit
+    """Whether the upcard allows a knock, and a better one than the hand has without it."""
+    left = _left_after_taking(view, unmelded(view.hand | bit(view.upcard)))
+    return left <= view.knock_limit and left < deadwood(view.hand)
 
 
 @kernel
 def upcard_is_sure_gain(view: View) -> bool:
-    """Whether the upcard melds and lowers the deadwood, or allows a knock."""
+    """Whether the upcard lowers the deadwood, and melds or allows a knock."""
     loose = unmelded(view.hand | bit(view.upcard))
     left = _left_after_taking(view, loose)
-    return left <= view.knock_limit or (not has(loose, view.upcard) and left < deadwood(view.hand))
+    return (left <= view.knock_limit or not has(loose, view.upcard)) and left < deadwood(view.hand)
 
 
 @kernel

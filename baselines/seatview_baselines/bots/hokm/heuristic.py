@@ -29,6 +29,7 @@ KEEP_WINNER, KEEP_TRUMP = 20, 100
 
 class Params(Record):
     memory: Annotated[bool, Switch(True, "Use the cards of earlier tricks, and the voids shown.")]
+    cover: Annotated[bool, Switch(False, "Overtake a partner's low card that the last seat may beat.")]
 
 
 @kernel
@@ -39,7 +40,7 @@ def choose(view: View, moves: Moves, params: Params, rng: Rng) -> int:
     out = ALL_CARDS & ~view.hand & ~(all_played(view) if params.memory else view.trick)
     with_next = _may_hold(view, NEXT, out, params.memory)
     if view.led != NONE:
-        return PLAY + _follow(view, out, with_next)
+        return PLAY + _follow(view, out, with_next, params.cover)
     with_partner = _may_hold(view, PARTNER, out, params.memory)
     with_previous = _may_hold(view, PREVIOUS, out, params.memory)
     return PLAY + _lead(view.hand, view.trump, out, with_next, with_partner, with_previous)
@@ -95,7 +96,7 @@ def _lead(hand: int, trump: int, out: int, with_next: int, with_partner: int, wi
 
 
 @kernel
-def _follow(view: View, out: int, with_next: int) -> int:
+def _follow(view: View, out: int, with_next: int, cover: bool) -> int:
     hand, trump, position = view.hand, view.trump, count(view.trick)
     cards, best = playable(hand, view.led), lowest(view.trick & OF_SUIT[view.led])
     for card in members(view.trick):
@@ -105,8 +106,9 @@ def _follow(view: View, out: int, with_next: int) -> int:
     replies = 0 if position == SEATS - 1 else playable(with_next, view.led)
     takers = cards & beating(best, trump)
 
-    if has(view.played_by[PARTNER], best) and (HEIGHT[best] >= TEN or not replies & beating(best, trump)):
-        return _cheapest(cards, hand, trump, out)
+    is_weak = HEIGHT[best] < TEN and replies & beating(best, trump) != 0
+    if has(view.played_by[PARTNER], best) and not (cover and is_weak):
+        return _cheapest(cards & ~takers or cards, hand, trump, out)
 
     # The cards that leave the fewest replies, and fewer than a partner's low card does.
     fewest = count(replies & beating(best, trump)) - has(view.played_by[PARTNER], best)
