@@ -1,0 +1,20 @@
+"""Bots for contract rummy."""
+
+from seatview_baselines.bot import Baselines, BotSpec
+from seatview_baselines.bots.contract_rummy import heuristic, search
+
+BASELINES = Baselines(
+    bots={
+        "heuristic": BotSpec(
+            "Collects for the goal, buys twice, goes down at once, and keeps what others could use.",
+            heuristic.choose,
+            heuristic.Params,
+        )
+    },
+    shortlist=search.shortlist,
+    infer=search.infer,
+    search_defaults={
+        "pimc": {"samples": 200, "objective": "points", "drop": 2.0},
+        "ismcts": {"simulations": 150, "objective": "points"},
+    },
+)

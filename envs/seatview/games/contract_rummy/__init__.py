@@ -1,0 +1,57 @@
+"""Contract rummy, version 0."""
+
+from seatview.core import cards
+from seatview.core.contract import GameSpec
+from seatview.games.contract_rummy import actions, audits, positions, rules, text, twin, view, worlds
+
+SPEC = GameSpec(
+    name="contract_rummy",
+    version=0,
+    summary="Contract rummy for three to five, with two packs, seven goals and buying out of turn.",
+    variants=(
+        {"seats": 5, "round": 6, "buys": 4},
+        {"seats": 4, "buys": 1, "match": True, "reward": "points"},
+    ),
+    Rules=rules.Rules,
+    State=rules.State,
+    View=view.View,
+    fields=(
+        "hand",
+        "gained",
+        "goal",
+        "phase",
+        "to_move",
+        "on_turn",
+        "turns",
+        "stock_count",
+        "refills",
+        "top",
+        "thrown_by",
+        "dead",
+        "pile",
+        "hand_counts",
+        "buys",
+        "known",
+        "down",
+        "threes",
+        "four_suits",
+        "four_lows",
+        "four_highs",
+    ),
+    setup=rules.setup,
+    deal=rules.deal,
+    step=rules.step,
+    match_winners=rules.match_winners,
+    view=view.view,
+    legal=view.legal,
+    plausible=view.plausible,
+    sample_world=worlds.sample_world,
+    describe=text.describe,
+    reveal=text.reveal,
+    tidy=actions.tidy,
+    position=positions.position,
+    arrange=positions.arrange,
+    pack=lambda _: cards.LABELS,
+    twin=twin.twin,
+    audits=(audits.check_lays,),
+)

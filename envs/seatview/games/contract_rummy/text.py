@@ -1,0 +1,79 @@
+"""Contract rummy as text."""
+
+from collections.abc import Iterable
+from itertools import compress
+
+from seatview.core.actions import agent_name
+from seatview.core.bits import has
+from seatview.core.cards import CARDS, LABELS, RANK_LABELS
+from seatview.core.schema import NONE
+from seatview.core.text import listed, plural, seat_name
+from seatview.games.contract_rummy.groups import GOALS, card_at
+from seatview.games.contract_rummy.rules import BUYING, DRAWING, State
+from seatview.games.contract_rummy.view import View
+
+
+def labels_in(bag: Iterable[int]) -> list[str]:
+    """From a count for each card to labels, by suit and then rank."""
+    counts = list(bag)
+    return [LABELS[card] for card in compress(range(CARDS), counts) for _ in range(counts[card])]
+
+
+def _groups(table: View | State, seat: int) -> str:
+    cards = labels_in(table.threes[seat])
+    threes = [[label for label in cards if label[0] == rank] for rank in RANK_LABELS] if cards else []
+    ends = zip(table.four_suits[seat], table.four_lows[seat], table.four_highs[seat], strict=True)
+    fours = [[LABELS[card_at(suit, at)] for at in range(low, high + 1)] for suit, low, high in ends if low]
+    return " ".join(f"[{listed(group)}]" for group in threes + fours if group)
+
+
+def _seat(view: View, seat: int) -> str:
+    parts = [plural(view.hand_counts[seat], "card"), f"{view.buys[seat]} of {view.rules.buys} buys used"]
+    if known := labels_in(view.known[seat]):
+        parts.append(f"{'left with' if view.phase == NONE else 'seen to hold'} {listed(known)}")
+    if groups := _groups(view, seat):
+        parts.append(f"{'down with' if has(view.down, seat) else 'laying, as yet unseen,'} {groups}")
+    return f"  {seat_name(view.rules, seat)}: {', '.join(parts)}"
+
+
+def _top(view: View) -> str:
+    if view.top == NONE:
+        return "none"
+    source = "turned up" if view.thrown_by == NONE else f"thrown by {seat_name(view.rules, view.thrown_by)}"
+    return f"{LABELS[view.top]}, {source}{', dead' * view.dead}"
+
+
+def _choice(view: View, seat: int) -> str:
+    if view.phase == DRAWING:
+        return "take or draw"
+    if view.phase == BUYING:
+        return f"buy or pass, before {seat_name(view.rules, view.on_turn)} can draw"
+    if has(view.down, seat):
+        return "add or discard"
+    return "lay the rest of the goal" if _groups(view, seat) else "go down or discard"
+
+
+def describe(view: View) -> str:
+    gained = labels_in(view.gained)
+    lines = [
+        f"Round {view.goal + 1}: {GOALS[view.goal]}",
+        *(_seat(view, seat) for seat in range(view.rules.seats)),
+        f"Pile: {listed(labels_in(view.pile))}",
+        f"Top: {_top(view)}",
+        f"Your hand: {listed(labels_in(view.hand))}" + (f" (just gained {listed(gained)})" if gained else ""),
+        f"Stock {view.stock_count}, {plural(view.refills, 'refill')}, {plural(view.turns, 'turn')} played",
+    ]
+    if view.to_move != NONE:
+        lines.append(f"To move: {seat_name(view.rules, view.to_move)}, to {_choice(view, view.to_move)}")
+    return "\n".join(lines)
+
+
+def reveal(state: State) -> str:
+    lines = []
+    for seat in range(state.rules.seats):
+        laid = "" if has(state.down, seat) else _groups(state, seat)
+        lines.append(
+            f"{agent_name(seat)}: {listed(labels_in(state.hands[seat]))}{laid and ', laying '}{laid}"
+        )
+    stock = listed(LABELS[card] for card in reversed(state.stock[: state.stock_count]))
+    return "\n".join([*lines, f"Stock, top first: {stock}"])
