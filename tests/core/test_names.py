@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import seatview
 from seatview.core.naming import parse_call
+from seatview.core.options import OneOf
 
 
 @pytest.mark.parametrize(
@@ -70,3 +71,10 @@ def test_a_registered_game_is_known_everywhere_and_a_built_in_one_cannot_be_repl
     seatview.register(replace(spec, name="bones", version=10))
     assert (seatview.load("bones").id, seatview.load("bones-v2").id) == ("bones-v10", "bones-v2")
     assert gymnasium.spec("seatview/bones-v2").kwargs == {"game": "bones-v2"}
+
+
+def test_a_bare_none_is_the_word_where_an_option_has_it():
+    _, typed = parse_call("bot(evidence=none)")
+    assert OneOf(("weak", "none"), "").check("evidence", typed["evidence"]) == "none"
+    with pytest.raises(seatview.InvalidInput, match="must be weak or strong, not None"):
+        OneOf(("weak", "strong"), "").check("evidence", typed["evidence"])

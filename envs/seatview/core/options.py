@@ -119,6 +119,8 @@ class OneOf(Option):
         return f"{', '.join(others)} or {last}" if others else last
 
     def read(self, value: Any) -> Any:
+        if value is None:  # how a bare `none` in a name arrives
+            value = "none"
         value = plain(value) if isinstance(value, str) else int(value) if is_whole(value) else None
         return value if value in self.values else None
 
