@@ -14,7 +14,7 @@ BASELINES = Baselines(
     shortlist=search.shortlist,
     infer=search.infer,
     search_defaults={
-        "pimc": {"samples": 200, "objective": "points", "drop": 2.0},
+        "pimc": {"samples": 400, "objective": "points", "drop": 2.5},
         "ismcts": {"simulations": 150, "objective": "points"},
     },
 )

@@ -8,9 +8,9 @@ from seatview.core.memory import local
 from seatview.core.options import Settings
 from seatview.core.rng import Rng, below
 from seatview.core.table import Moves, offer
-from seatview.games.contract_rummy.actions import DISCARD, LAY_THREE
+from seatview.games.contract_rummy.actions import BUY, DISCARD, LAY_THREE, PASS
 from seatview.games.contract_rummy.groups import VALUE, as_sets, less
-from seatview.games.contract_rummy.rules import PLAYING, State
+from seatview.games.contract_rummy.rules import State
 from seatview.games.contract_rummy.view import View, open_ends
 from seatview_baselines.bots.contract_rummy.heuristic import (
     Outlook,
@@ -27,22 +27,20 @@ from seatview_baselines.bots.contract_rummy.plans import Plan, best_layout, make
 
 _HEURISTIC = Settings(Params, "heuristic", {}).compiled()
 
-MOST_DISCARDS = 3
-CLOSE_DISCARD = 10.0  # in the heuristic's scores, behind its own choice
+MOST_DISCARDS = 5
+# In the heuristic's scores, behind its own choice. While nobody is down, playouts are long and noisy.
+CLOSE_EARLY, CLOSE_LATE = 1.0, 8.0
 
 
 @kernel
 def shortlist(view: View, moves: Moves, rng: Rng) -> None:
-    """The heuristic's move, and those that it finds close."""
+    """Buys and discards that the heuristic finds close. In its other decisions, noise outweighs any gain."""
     once, twice = as_sets(view.hand)
     usual = choose(view, moves, _HEURISTIC[0], rng)
-    if view.phase != PLAYING:
-        if has(view.down, 0) or not _may_help(view, once, twice):
-            moves.count = 0
-            offer(moves, usual)
+    if usual == BUY or (usual == PASS and view.down and gains(view, once, twice)[0] > 0):
         return
     moves.count = 0
-    if usual >= LAY_THREE:
+    if not DISCARD <= usual < LAY_THREE:
         offer(moves, usual)
     elif not has(view.down, 0) and has_goal(view, once, twice):
         offer(moves, usual)
@@ -52,21 +50,10 @@ def shortlist(view: View, moves: Moves, rng: Rng) -> None:
 
 
 @kernel
-def _may_help(view: View, once: int, twice: int) -> bool:
-    plan = local(Plan)
-    more, doubled = with_card(once, twice, view.top)
-    return (
-        has_goal(view, more, doubled)
-        or gains(view, once, twice)[0] > 0
-        or use_for_goal(view.goal, more, doubled, plan, view.top) > 0
-    )
-
-
-@kernel
 def _offer_discards(view: View, once: int, twice: int, moves: Moves) -> None:
     outlook, floor = local(Outlook), -np.inf
     survey(view, once, twice, _HEURISTIC[0], outlook)
-    left = outlook.spare
+    left, close = outlook.spare, CLOSE_LATE if view.down else CLOSE_EARLY
     for _ in range(min(MOST_DISCARDS, count(left))):
         best, highest = 0, -np.inf
         for card in members(left):
@@ -75,7 +62,7 @@ def _offer_discards(view: View, once: int, twice: int, moves: Moves) -> None:
                 best, highest = card, score
         if highest < floor:
             return
-        floor, left = max(floor, highest - CLOSE_DISCARD), without(left, best)
+        floor, left = max(floor, highest - close), without(left, best)
         offer(moves, DISCARD + best)
 
 

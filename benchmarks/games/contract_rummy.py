@@ -1,0 +1,52 @@
+"""Contract rummy's match-ups.
+
+For the experiments on one decision of `heuristic` at a time: `python -m benchmarks.games.contract_rummy`.
+"""
+
+import time
+
+import seatview_baselines as baselines
+from benchmarks.plan import Matchup, Plan, machine, print_table
+from benchmarks.strength import SEED
+
+MATCH = "contract_rummy(match=True)"
+
+PLAN = Plan(
+    peer="gin_rummy",
+    matchups=[
+        Matchup(MATCH, "heuristic", "random", 100),
+        Matchup("contract_rummy", "pimc", "heuristic", 500),
+        Matchup("contract_rummy", "ismcts", "heuristic", 40),
+    ],
+)
+
+# The option, its two values, and the number of matches.
+EXPERIMENTS = (
+    ("delay_to_buy", "True", "False", 1200),
+    ("third_buy", "goal", "never", 2400),
+    ("third_buy", "group", "never", 2400),
+    ("pickup_evidence", "strong", "none", 2400),
+    ("pickup_evidence", "weak", "none", 2400),
+)
+
+
+def experiment(option: str, one: str, other: str, matches: int) -> list[str]:
+    """What `seatview compare` reports for two versions of the bot, with B in the third seat too."""
+    a, b = (f"heuristic({option}={value})" for value in (one, other))
+    began, worked = time.perf_counter(), time.process_time()
+    result = baselines.compare(MATCH, a, b, deals=matches, seed=SEED)
+    return [
+        f"`{a}`",
+        f"`{b}`",
+        f"{matches:,}",
+        "{:+.1f} ({:+.1f} to {:+.1f})".format(result.points.mean, *result.points.ci),
+        "{:+.1%} ({:+.1%} to {:+.1%})".format(result.wins.mean, *result.wins.ci),
+        f"{time.perf_counter() - began:.0f} ({time.process_time() - worked:.0f})",
+    ]
+
+
+if __name__ == "__main__":
+    print(f"{machine()}. Seed {SEED}.")
+    baselines.evaluate(MATCH, "heuristic", "heuristic", deals=1)  # compiles
+    header = ("A", "B", "Matches", "Points, A less B (95%)", "Win share, A less B (95%)", "Seconds (CPU)")
+    print_table(header, (experiment(*row) for row in EXPERIMENTS))
