@@ -5,6 +5,9 @@ import pytest
 
 import seatview
 import seatview_baselines as baselines
+from seatview.core.jit import driver
+from seatview.core.rng import Rng
+from seatview_baselines.bots.contract_rummy.search import infer
 from tests.table import deal, stacked, turns
 
 ONE_SHORT = "7S 7H 7D KS KH 2C 3D 4H 5S 6C"
@@ -185,3 +188,27 @@ def test_pimc_buys_the_card_with_which_it_goes_out():
 def test_pimc_holds_a_goer_back_too():
     table = after_an_opponent_goes_down("2C 2D 3D 3H 4H 5S 6C 7H 8S 4D", "QC")
     assert "discard QC" not in table.choices("pimc", times=3)
+
+
+@driver
+def infer_one(views, rngs, states):
+    infer(views[0], rngs[0], states[0])
+
+
+def test_an_inferred_world_still_fits_the_view_and_holds_every_card():
+    game, rng, moved = seatview.load("contract_rummy", round=2), np.random.default_rng(0), 0
+    for obs in turns(game, 400, "heuristic")[::4]:
+        view = game.decode(obs)
+        world = game.sample_world(view, rng)
+        state, hands = world.tables.states[0], world.tables.states["hands"].copy()
+
+        def hidden(state=state):
+            return state["hands"].sum(0) + np.bincount(state["stock"][: state["stock_count"]], minlength=52)
+
+        before = hidden()
+        infer_one(view.stored, Rng.zeros(1), world.tables.states)
+        assert world.view(0) == view
+        assert np.array_equal(hidden(), before)
+        assert (state["hands"][1:] >= state["known"][1:]).all()
+        moved += (state["hands"] != hands).any()
+    assert moved > 50

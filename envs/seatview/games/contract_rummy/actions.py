@@ -53,7 +53,7 @@ NAMES = (
 )
 
 # By action: the first card that it names, and those that it names at least once and twice.
-_PLAYED = [[]] * DISCARD + [played for _, played in _WITH_CARDS]
+_PLAYED: list[list[int]] = [[]] * DISCARD + [played for _, played in _WITH_CARDS]
 FIRST_CARD = np.array([played[0] if played else 0 for played in _PLAYED])
 PLAYS_ONCE = np.array([set_of(played) for played in _PLAYED])
 PLAYS_TWICE = np.array([set_of(card for card in played if played.count(card) > 1) for played in _PLAYED])
