@@ -239,3 +239,10 @@ def test_the_vector_takes_a_seed_for_each_game_and_a_mask_of_games_to_reset():
     assert (first != six, second) == (True, five)
     with pytest.raises(seatview.InvalidInput, match="one for each of 2"):
         envs.reset(seed=[1])
+
+
+def test_a_game_that_ends_before_the_seats_first_turn_is_scored_and_not_dealt_again():
+    env = gymnasium.make("seatview/liars_dice-v0", seats=3, seat=2, opponent=Counting())
+    _, info = env.reset(seed=0, options={"first": 0})  # seat 0 bids, and seat 1 calls
+    assert legal_ids(info) == [0]
+    assert env.step(0)[1:3] == (0.5, True)
