@@ -14,7 +14,7 @@ from seatview.core.memory import clear, copy, local, local_array
 from seatview.core.record import Array
 from seatview.core.rng import Rng, below
 from seatview.core.runs import is_listed, write_mask
-from seatview.core.table import MAX_DEALS, WAIT, BaseState, BaseView, Moves, is_offered
+from seatview.core.table import MAX_DEALS, WAIT, BaseState, BaseView, Moves
 
 NOBODY, REFUSED = -1, -2  # in place of a seat to move: the episode is over, the action is not legal
 IMPLAUSIBLE = -2  # a fault of `read`: every field is in range, but together they make no position
@@ -87,7 +87,7 @@ def drivers(spec: GameSpec) -> Drivers:
     def play_one(states: Array, moves: Array, action: int) -> tuple[int, bool]:
         """Judge and apply an action in row 0. Return the next mover, NOBODY or REFUSED; and if it paid."""
         state = states[0]
-        if not is_offered(moves[0], action):
+        if not is_listed(moves[0], action):
             return REFUSED, False
         deals = state.deals
         advance(state, action)

@@ -27,7 +27,7 @@ def offer_run(moves: Moves, first: int, stop: int) -> None:
 
 @kernel
 def is_listed(moves: Moves, action: int) -> bool:
-    """As `is_offered`, but faster where lists differ in length."""
+    """Whether the action, which may be any integer, is in the list."""
     if not 0 <= action < MAX_ACTIONS:
         return False
     for block in range(0, moves.count, ACTION_LANES):

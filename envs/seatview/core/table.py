@@ -95,14 +95,6 @@ def offer(moves: Moves, action: int) -> None:
 
 
 @kernel
-def is_offered(moves: Moves, action: int) -> bool:
-    for index in range(moves.count):
-        if moves.actions[index] == action:
-            return True
-    return False
-
-
-@kernel
 def wrap(index: int, size: int) -> int:
     """`index % size`, for an index below twice the size, without a division."""
     return index - size if index >= size else index
