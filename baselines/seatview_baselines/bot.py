@@ -67,6 +67,10 @@ class Baselines:
     """A kernel, (view, rng, world): move a guessed world's hidden cards to suit the way that others played.
 
     The world must still fit the view."""
+    evaluation: Callable[[Any], float] | None = None
+    """A kernel, (world): how good a position between turns is for seat 0, and as bad for seat 1.
+
+    With the game's `rewind`, it gives the game the bots that predict in layers."""
     search_defaults: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """By search bot: the options that suit this game."""
 

@@ -88,6 +88,9 @@ class GameSpec:
     """(view) Whether the fields agree well enough for every kernel to be safe on this view."""
     sample_world: Callable[[Any, Any, Any], bool]
     """(view, rng, state) Fill the game's members of a blank state; False if no world fits."""
+    rewind: Callable[[Any, int, Any], int] | None = None
+    """(view, turn, past) For a game in which all seats choose at once. Make `past` the view that this seat
+    had before anyone chose on that turn, and return its move then; `WAIT` if the turn is not over yet."""
 
     # Plain Python. States and views arrive as copies that hold ints and lists.
     describe: Callable[[Any], str]
