@@ -1,18 +1,27 @@
 """`seatview train`."""
 
-import json as json_text
 import os
+import re
 import shlex
+import signal
 import sys
 import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import seatview
-from seatview.console import print_json
-from seatview.core.naming import parse_call
-from seatview_training.checkpoint import DESCRIPTION
+from seatview.console import asides_to_stderr, print_json
+from seatview.core.naming import merge_options, parse_call, shown
+from seatview.errors import InvalidInput
+from seatview_training.checkpoint import DESCRIPTION, read_description
+from seatview_training.curve import CURVE
+from seatview_training.folder import stored_settings
 from seatview_training.ppo import train
-from seatview_training.settings import preset
+from seatview_training.presets import suited_to
+from seatview_training.processes import is_leader
+from seatview_training.settings import layered, read_settings
 
 
 def train_command(
@@ -21,43 +30,94 @@ def train_command(
     minutes: float | None = None,
     steps: int | None = None,
     out: Path | None = None,
-    seed: int = 0,
-    workers: int = 1,
+    resume: bool = False,
+    seed: int | None = None,
+    config: Path | None = None,
+    opponent: tuple[str, ...] = (),
+    clone: str | None = None,
+    network: str | None = None,
+    device: str | None = None,
+    workers: int | None = None,
     set: tuple[str, ...] = (),
     json: bool = False,
 ) -> None:
-    """Train an agent by masked self-play PPO.
+    """Train an agent by masked PPO. Flags override the TOML file, and that the game's preset.
 
     Args:
         game: A name, with options if you like: "dominoes(seats=4)".
         minutes: Stop after this long. With no budget of either kind, after 2 minutes.
-        steps: Stop after this many decisions. With this budget alone, a seed repeats a run.
-        out: A new folder for the checkpoint and the TensorBoard log. By default, one under runs/.
-        seed: Decides the deals, the first weights and the sampled moves.
+        steps: Stop after this many moves. With this budget alone, a seed repeats a run.
+        out: A new folder for the run. By default, one under runs/.
+        resume: Go on with the run in that folder, from its last checkpoint and with its settings.
+        seed: Decides the deals, the first weights and the sampled moves. By default, 0.
+        config: A TOML file of settings, such as a run's settings.toml.
+        opponent: self, past or a policy. For a mix: --opponent self=3 --opponent heuristic=1.
+        clone: A policy to imitate at the start, or none.
+        network: mlp, moves, or module:attribute for your own.
+        device: cpu or cuda.
         workers: Threads for torch. More than one pay only on idle cores.
-        set: Change other settings, as in --set entropy=0.05 --set "hidden=(512,256)".
+        set: Any other setting, as in --set entropy=0.05 --set "hidden=(512,256)".
         json: Print JSON.
     """
     loaded = seatview.load(game)
-    flags = {"minutes": minutes, "steps": steps, "seed": seed, "threads": workers}
-    settings = preset(loaded, **(flags | parse_call(f"settings({', '.join(set)})")[1]))
+    if resume and out is None:
+        raise InvalidInput("--resume needs --out, the folder of the run.")
     folder = (out or Path("runs", f"{loaded.name}-{time.strftime('%Y%m%d-%H%M%S')}")).expanduser()
+    flags = {"minutes": minutes, "steps": steps, "seed": seed, "threads": workers, "device": device}
+    given = flags | {"opponents": _mix(opponent), "clone": clone, "network": network}
+    settings = layered(
+        stored_settings(folder) if resume else suited_to(loaded),
+        read_settings(config) if config else {},
+        merge_options([pair for pair in given.items() if pair[1] is not None], *map(_changes, set)),
+    )
     try:
-        train(loaded, folder, settings)
+        with asides_to_stderr(), _termination_interrupts():
+            train(loaded, folder, settings, resume=resume)
     except KeyboardInterrupt:
-        if (folder / DESCRIPTION).exists():
-            print(f"The agent so far is saved in {folder}.", file=sys.stderr)
+        if (folder / DESCRIPTION).exists() and is_leader():
+            again = shlex.join(["seatview", "train", str(loaded), "--out", str(folder), "--resume"])
+            print(f"The agent so far is saved in {folder}. To go on: {again}", file=sys.stderr)
         raise
+    if is_leader():
+        _report(str(loaded), folder, json)
 
-    description = json_text.loads((folder / DESCRIPTION).read_bytes())
+
+def _mix(opponents: Sequence[str]) -> list[tuple[str, float]] | None:
+    weighted = (re.fullmatch(r"(.*?)(?:=\s*(-?\d*\.?\d+))?", text.strip(), re.DOTALL) for text in opponents)
+    return [(found[1], float(found[2] or 1)) for found in weighted if found] or None
+
+
+def _changes(text: str) -> list[tuple[str, Any]]:
+    """A value that is no literal, such as a path or a policy with options, is taken as text."""
+    try:
+        return list(parse_call(f"settings({text})")[1].items())
+    except InvalidInput:
+        name, equals, value = text.partition("=")
+        if not equals:
+            raise InvalidInput(f"--set takes name=value, not {shown(text)}.") from None
+        return [(name, value.strip())]
+
+
+@contextmanager
+def _termination_interrupts() -> Iterator[None]:
+    """Job schedulers and `torchrun` stop a process with SIGTERM, which is to save as Ctrl-C does."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def _report(game: str, folder: Path, json: bool) -> None:
+    description = read_description(folder)
     if json:
         print_json({"out": str(folder), **description})
         return
-    print(
-        "Trained for {steps:,} steps, in {episodes:,} games and {seconds:.0f} s.".format(
-            **description["training"]
-        )
-    )
-    path = os.path.join(os.curdir, folder) if len(folder.parts) == 1 else str(folder)  # no baseline's name
-    print(f"Score it: {shlex.join(['seatview', 'eval', str(loaded), path, 'heuristic'])}")
-    print(f"Its log:  {shlex.join(['tensorboard', '--logdir', str(folder)])}")
+    summary = "Trained for {steps:,} steps, in {episodes:,} games and {seconds:.0f} s."
+    print(summary.format(**description["training"]))
+    policy = os.path.join(os.curdir, folder) if len(folder.parts) == 1 else str(folder)  # no baseline's name
+    if source := description["network"].get("source"):
+        policy += f'(network="{source}")'
+    print(f"Score it:  {shlex.join(['seatview', 'eval', game, policy, 'heuristic'])}")
+    print(f"Its curve: {folder / CURVE}")
+    print(f"Its log:   {shlex.join(['tensorboard', '--logdir', str(folder)])}")

@@ -1,38 +1,162 @@
-"""The network. Its only input is one seat's observation."""
+"""The networks. An actor's only input is one seat's observation.
 
-from collections.abc import Sequence
+An actor is a module from float32 [n, observation_size] to logits [n, num_actions] and values [n].
+"""
+
+import pkgutil
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
+from seatview.api.batch import Batch
 from seatview.core.game import Game
-from seatview_training.settings import Settings
+from seatview.core.naming import plain, shown, unknown
+from seatview.errors import InvalidInput, SeatviewError
+from seatview_training.features import Features, describe, width
+from seatview_training.presets import preset_of
+from seatview_training.settings import HIDDEN, Settings
+
+_TRIAL_ROWS = 3
+_NEAR_UNIFORM = 0.01  # scales the last layer, so that play starts out so
+
+
+def _stack(*widths: int) -> nn.ModuleList:
+    return nn.ModuleList(nn.Linear(*sizes) for sizes in pairwise(widths))
+
+
+def _through(layers: nn.ModuleList, inputs: Tensor) -> Tensor:
+    for layer in layers:
+        inputs = layer(inputs).relu_()
+    return inputs
 
 
 class MLP(nn.Module):
-    """Gives a logit for each action, and the value of the position to the seat."""
+    """Plain layers over the observation."""
 
     def __init__(self, game: Game, hidden: Sequence[int]) -> None:
         super().__init__()
         self.hidden = tuple(hidden)
-        self.layers = nn.ModuleList(nn.Linear(*sizes) for sizes in pairwise([game.observation_size, *hidden]))
+        self.layers = _stack(game.observation_size, *hidden)
         self.logits = nn.Linear(hidden[-1], game.num_actions)
         self.value = nn.Linear(hidden[-1], 1)
         with torch.no_grad():
-            self.logits.weight *= 0.01  # so that play starts out near uniform
+            self.logits.weight *= _NEAR_UNIFORM
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
-        features = observations
-        for layer in self.layers:
-            features = torch.relu(layer(features))
-        return self.logits(features), self.value(features).squeeze(-1)
+        position = _through(self.layers, observations)
+        return self.logits(position), self.value(position).squeeze(-1)
+
+
+class MoveNetwork(nn.Module):
+    """Scores each legal move with the same weights, from its features and a summary of the position."""
+
+    def __init__(
+        self, game: Game, features: Features, hidden: Sequence[int], move_hidden: Sequence[int]
+    ) -> None:
+        super().__init__()
+        self.game, self.features = game, features
+        self.hidden, self.move_hidden = tuple(hidden), tuple(move_hidden)
+        self.layers = _stack(
+            width(features.Context) + game.observation_size * features.with_observation, *hidden
+        )
+        self.value = nn.Linear(hidden[-1], 1)
+        self.summary = nn.Linear(hidden[-1], move_hidden[0])
+        self.move = nn.Linear(width(features.Move), move_hidden[0], bias=False)
+        self.move_layers = _stack(*move_hidden)
+        self.logit = nn.Linear(move_hidden[-1], 1, bias=False)
+        with torch.no_grad():
+            self.logit.weight *= _NEAR_UNIFORM
+
+    def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
+        described = describe(self.game, self.features, observations.cpu().numpy())
+        contexts, moves, owners, actions = (torch.from_numpy(a).to(observations.device) for a in described)
+        if self.features.with_observation:
+            contexts = torch.cat([contexts, observations], dim=1)
+        position = _through(self.layers, contexts)
+        in_position = (self.move(moves) + self.summary(position).index_select(0, owners)).relu_()
+        scores = self.logit(_through(self.move_layers, in_position)).squeeze(-1)
+        logits = scores.new_zeros(len(observations) * self.game.num_actions)
+        logits.index_copy_(0, owners * self.game.num_actions + actions, scores)
+        return logits.view(-1, self.game.num_actions), self.value(position).squeeze(-1)
+
+
+class Critic(nn.Module):
+    """The value to a seat of the full state: its own observation, then those of the seats after it."""
+
+    def __init__(self, game: Game, hidden: Sequence[int]) -> None:
+        super().__init__()
+        self.layers = _stack(game.num_seats * game.observation_size, *hidden)
+        self.value = nn.Linear(hidden[-1], 1)
+
+    def forward(self, states: Tensor) -> Tensor:
+        return self.value(_through(self.layers, states)).squeeze(-1)
+
+
+def shape_of(game: Game, settings: Settings) -> dict[str, Any]:
+    """The actor that these settings ask for, as a checkpoint describes it."""
+    name = settings.to_dict()["network"]
+    if ":" in name:
+        return {"kind": "custom", "source": name}
+    if plain(name) == "mlp":
+        return {"kind": "mlp", "hidden": settings.hidden}
+    if plain(name) != "moves":
+        raise InvalidInput(f"{unknown('network', name, ['mlp', 'moves'])} Or give module:attribute.")
+    widths = {"hidden": settings.hidden, "move_hidden": settings.move_hidden}
+    return {"kind": "moves", "features": _features(game).version, **widths}
+
+
+def build(game: Game, shape: Mapping[str, Any]) -> nn.Module:
+    """A shipped kind of actor."""
+    if shape["kind"] not in ("mlp", "moves"):
+        raise unknown("kind of network", shape["kind"], ["mlp", "moves", "custom"])
+    hidden = HIDDEN.check("hidden", shape["hidden"])
+    if shape["kind"] == "mlp":
+        return MLP(game, hidden)
+    features = _features(game)
+    if shape["features"] != features.version:
+        raise InvalidInput(f"Features of version {shown(shape['features'])} need a newer seatview.")
+    return MoveNetwork(game, features, hidden, HIDDEN.check("move_hidden", shape["move_hidden"]))
+
+
+def _features(game: Game) -> Features:
+    if features := preset_of(game).features:
+        return features
+    raise InvalidInput(f"{game.name} has no features for the network moves. Use mlp, or your own.")
+
+
+def build_custom(game: Game, maker: Any) -> nn.Module:
+    """A user's actor, from a class, a function or `module:attribute`, tried on a few observations."""
+    openings = Batch(game, _TRIAL_ROWS, seed=0).reset().observation
+    name = maker if isinstance(maker, str) else getattr(maker, "__qualname__", shown(maker))
+    try:
+        network = (pkgutil.resolve_name(maker) if isinstance(maker, str) else maker)(game)
+        with torch.no_grad():
+            logits, values = network.eval()(torch.from_numpy(openings))
+    except SeatviewError:
+        raise
+    except Exception as error:
+        raise InvalidInput(
+            f"Cannot use the network {name}: {type(error).__name__}: {error}. It is called with the game, "
+            "and must give a module from observations to (logits, values)."
+        ) from error
+    if (logits.shape, values.shape) != ((_TRIAL_ROWS, game.num_actions), (_TRIAL_ROWS,)):
+        raise InvalidInput(
+            f"For n observations the network {name} must give logits (n, {game.num_actions}) and values "
+            f"(n,). For {_TRIAL_ROWS} it gave {tuple(logits.shape)} and {tuple(values.shape)}."
+        )
+    return network
 
 
 def mixed_precision(settings: Settings) -> torch.autocast:
-    """Multiply matrices in bfloat16, if the settings allow it and the processor has instructions for it."""
-    native = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
-    return torch.autocast("cpu", torch.bfloat16, enabled=settings.bfloat16 and native)
+    """Multiply matrices in bfloat16, if the settings allow it and the hardware has instructions for it."""
+    kind = torch.device(settings.device).type
+    if kind == "cuda":
+        return torch.autocast(kind, torch.bfloat16, settings.bfloat16 and torch.cuda.is_bf16_supported(False))
+    native = kind == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+    return torch.autocast("cpu", torch.bfloat16, settings.bfloat16 and native)
 
 
 def masked_log_chances(logits: Tensor, masks: Tensor) -> Tensor:

@@ -2,19 +2,20 @@
 
 import numpy as np
 import torch
+from torch import nn
 
 from seatview.core.game import Game
 from seatview.core.options import Switch
 from seatview.core.record import Array
 from seatview.errors import InvalidInput
 from seatview_baselines.policies import MixedPolicy
-from seatview_training.network import MLP, masked_log_chances
+from seatview_training.network import masked_log_chances
 
 
 class NetworkPolicy(MixedPolicy):
     """It samples its move, or with `greedy` plays the likeliest."""
 
-    def __init__(self, game: Game, network: MLP, greedy: bool, name: str) -> None:
+    def __init__(self, game: Game, network: nn.Module, greedy: bool, name: str) -> None:
         super().__init__(game, name)
         self.network = network
         self.greedy = Switch(False, "").check("greedy", greedy)
@@ -22,9 +23,10 @@ class NetworkPolicy(MixedPolicy):
     def _chances(self, observations: Array, masks: Array) -> Array:
         if not ((observations >= 0) & (observations <= 1)).all():
             raise InvalidInput(f"This is not an observation of {self.game}: its values lie from 0 to 1.")
+        device = next(self.network.parameters()).device
         with torch.inference_mode():
-            logits, _ = self.network(torch.from_numpy(observations))
-            chances = masked_log_chances(logits.double(), torch.from_numpy(masks)).exp().numpy()
+            logits, _ = self.network(torch.from_numpy(observations).to(device))
+            chances = masked_log_chances(logits.cpu().double(), torch.from_numpy(masks)).exp().numpy()
         if self.greedy:
             return (np.arange(masks.shape[1]) == chances.argmax(axis=1, keepdims=True)).astype(float)
         return chances

@@ -1,87 +1,141 @@
-"""Masked self-play PPO."""
+"""Masked PPO, with cloning before it and magnetic mirror descent as options of the same loop."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
+import numpy as np
 import torch
+from torch import Tensor
 
 from seatview.console import progress_bar
 from seatview.core.game import GameLike, load_game
 from seatview.core.rng import derive
-from seatview.errors import InvalidInput
-from seatview_training.network import MLP, masked_log_chances, mixed_precision
+from seatview_training.folder import stored_settings
+from seatview_training.learner import Diverged, Learner
 from seatview_training.policy import NetworkPolicy
-from seatview_training.rollout import Experience, SelfPlay
-from seatview_training.run import Run, torch_seeded
-from seatview_training.settings import Settings, preset
+from seatview_training.presets import preset
+from seatview_training.processes import Processes, join
+from seatview_training.rollout import Experience, Rollouts
+from seatview_training.run import Run
+from seatview_training.settings import Settings, layered
+
+METRICS = "policy_loss", "value_loss", "entropy", "magnet_kl", "approx_kl", "clipped"
 
 
 def train(
-    game: GameLike, out: str | os.PathLike[str], settings: Settings | None = None, *, progress: bool = True
+    game: GameLike,
+    out: str | os.PathLike[str],
+    settings: Settings | None = None,
+    *,
+    resume: bool = False,
+    progress: bool = True,
 ) -> NetworkPolicy:
-    """Train an agent, write its checkpoint and TensorBoard log to the new folder `out`, and return it.
+    """Train an agent in the new folder `out`, or with `resume` go on with the run there, and return it.
 
-    Ctrl-C saves the agent as it stands before it interrupts.
+    Ctrl-C saves the run as it stood after the last update.
     """
     loaded = load_game(game)
-    settings = settings or preset(loaded)
-    with torch_seeded(derive(settings.seed, "torch"), settings.threads):
-        network = MLP(loaded, settings.hidden)
-        policy = NetworkPolicy(loaded, network, settings.greedy, str(out))
-        optimiser = torch.optim.Adam(network.parameters(), eps=1e-5, fused=True)
-        games = SelfPlay(loaded, settings)
-        with Run(out, policy, settings) as run, progress_bar(f"Training on {loaded}", progress) as report:
-            while (left := 1.0 - run.spent()) > 0:
-                optimiser.param_groups[0]["lr"] = settings.learning_rate * left
-                metrics = update(
-                    network, optimiser, games.collect(network), settings, settings.entropy * left
-                )
-                run.record(settings.num_envs * settings.rollout, games.episodes, metrics)
-                report(
-                    run.spent(),
-                    f"{run.steps:,} steps, {games.episodes:,} games, entropy {metrics['entropy']:.2f}",
-                )
-    return policy
+    settings = settings or (layered(stored_settings(out)) if resume else preset(loaded))
+    with join(settings.device) as processes, _own_torch(settings, processes.device):
+        learner = Learner(loaded, settings, processes.device)
+        games = Rollouts(loaded, learner, processes.rank)
+        with (
+            Run(out, loaded, learner, games, processes, resume) as run,
+            progress_bar(f"Training on {loaded}", progress and processes.leads) as report,
+        ):
+            while (spent := run.spent) < 1:
+                # Each update has random streams of its own, so a resumed run needs none from the last.
+                rng = np.random.default_rng(derive(settings.seed, "update", run.updates, processes.rank))
+                _seed_torch(int(rng.integers(2**63)), processes.device)
+                cloning = settings.clone is not None and spent < settings.clone_share
+                metrics = update(learner, games.collect(rng, cloning), processes, spent, cloning)
+                learner.follow_up(spent, cloning)
+                run.record(metrics)
+                report(run.spent, run.news)
+    return NetworkPolicy(loaded, learner.actor.cpu(), settings.greedy, str(out))
 
 
 def update(
-    network: MLP,
-    optimiser: torch.optim.Optimizer,
-    played: Experience,
-    settings: Settings,
-    entropy_bonus: float,
+    learner: Learner, played: Experience, processes: Processes, spent: float, cloning: bool
 ) -> dict[str, float]:
-    """Improve the network on one rollout, and return the means of some figures to watch."""
-    names = "policy_loss", "value_loss", "entropy", "approx_kl", "clipped"
-    if not len(played.usable):
-        return dict.fromkeys(names, 0.0)
-    mean, spread = played.advantages[played.usable].mean(), played.advantages[played.usable].std(correction=0)
+    """Improve the networks on one rollout, and return the means of some figures to watch."""
+    settings, optimiser = learner.settings, learner.optimiser
+    optimiser.param_groups[0]["lr"] = settings.learning_rate * (1 - spent)
+    entropy_bonus = settings.entropy + (settings.entropy_end - settings.entropy) * spent
+    # All processes must take the same number of steps, and scale their advantages alike.
+    own = played.advantages[played.usable].double()
+    sums = torch.stack([torch.ones_like(own).sum(), own.sum(), own.square().sum()])
+    decisions, total, squares = processes.mean(sums).tolist()
+    if not decisions:
+        return dict.fromkeys(METRICS, 0.0)
+    mean = total / decisions
+    advantages = (played.advantages - mean) / (max(squares / decisions - mean**2, 0) ** 0.5 + 1e-8)
+    played = played._replace(advantages=advantages)
+
     figures = []
+    learner.actor.train()
     for _ in range(settings.epochs):
         shuffled = played.usable[torch.randperm(len(played.usable))]
-        for rows in shuffled.tensor_split(max(round(len(shuffled) / settings.minibatch), 1)):
-            with mixed_precision(settings):
-                logits, values = network(played.observations.index_select(0, rows))
-            log_chances = masked_log_chances(logits.float(), played.masks.index_select(0, rows))
-            log_ratio = (
-                log_chances.gather(1, played.actions[rows, None]).squeeze(1) - played.log_chances[rows]
-            )
-            ratio = log_ratio.exp()
-            near = ratio.clamp(1 - settings.clip, 1 + settings.clip)
-            advantages = (played.advantages[rows] - mean) / (spread + 1e-8)
-
-            policy_loss = -torch.minimum(ratio * advantages, near * advantages).mean()
-            value_loss = (values.float() - played.returns[rows]).square().mean()
-            entropy = -(log_chances.exp() * log_chances).sum(dim=1).mean()
-            loss = policy_loss + settings.value_weight * value_loss - entropy_bonus * entropy
-            if not loss.isfinite():
-                raise InvalidInput(
-                    "Training has diverged: the loss is not finite. Try a lower learning_rate."
-                )
-
+        for rows in shuffled.tensor_split(max(round(decisions / settings.minibatch), 1)):
             optimiser.zero_grad()
-            loss.backward()
-            torch.nn.utils.clip_grad_norm_(network.parameters(), settings.max_grad_norm)
+            if len(rows):
+                loss, watched = _loss(learner, played, rows, entropy_bonus, cloning)
+                loss.backward()
+                figures.append(watched)
+            processes.share_gradients(learner.parameters)
+            for network in learner.trained:
+                if not torch.nn.utils.clip_grad_norm_(
+                    network.parameters(), settings.max_grad_norm
+                ).isfinite():
+                    raise Diverged
             optimiser.step()
-            drift = (ratio - 1 - log_ratio).mean(), (near != ratio).float().mean()
-            figures.append(torch.stack([policy_loss, value_loss, entropy, *drift]).detach())
-    return dict(zip(names, torch.stack(figures).mean(dim=0).tolist(), strict=True))
+    learner.actor.eval()
+    means = torch.stack(figures).mean(dim=0).cpu() if figures else torch.zeros(len(METRICS))
+    return dict(zip(METRICS, processes.mean(means).tolist(), strict=True))
+
+
+def _loss(
+    learner: Learner, played: Experience, rows: Tensor, entropy_bonus: float, cloning: bool
+) -> tuple[Tensor, Tensor]:
+    """The loss of a minibatch, and its METRICS."""
+    settings = learner.settings
+    observations, masks, states, *rest = (column.index_select(0, rows) for column in played[:-1])
+    actions, before, advantages, returns = (column.to(learner.device) for column in rest)
+    log_chances, values = learner.judge(observations, masks, states)
+    chances, taken = log_chances.exp(), log_chances.gather(1, actions[:, None]).squeeze(1)
+
+    value_loss = (values - returns).square().mean()
+    entropy = -(chances * log_chances).sum(dim=1).mean()
+    pull = drift = clipped = torch.zeros_like(entropy)
+    if cloning:
+        loss = policy_loss = -taken.mean()
+    else:
+        ratio = (taken - before).exp()
+        near = ratio.clamp(1 - settings.clip, 1 + settings.clip)
+        policy_loss = -torch.minimum(ratio * advantages, near * advantages).mean()
+        drift, clipped = (ratio * (taken - before) - ratio + 1).mean(), (near != ratio).float().mean()
+        if settings.magnet:
+            pull = (chances * (log_chances - learner.reference(observations, masks))).sum(dim=1).mean()
+        loss = policy_loss - entropy_bonus * entropy + settings.magnet * pull + settings.proximal * drift
+    watched = torch.stack([policy_loss, value_loss, entropy, pull, drift, clipped]).detach()
+    return loss + settings.value_weight * value_loss, watched
+
+
+def _seed_torch(seed: int, device: torch.device) -> None:
+    torch.default_generator.manual_seed(seed)
+    if device.type == "cuda":
+        torch.cuda.default_generators[device.index].manual_seed(seed)
+
+
+@contextmanager
+def _own_torch(settings: Settings, device: torch.device) -> Iterator[None]:
+    """Set torch's global seed and thread count, and put the caller's back afterwards."""
+    before = torch.get_num_threads()
+    with torch.random.fork_rng(devices=[device] if device.type == "cuda" else []):
+        _seed_torch(derive(settings.seed, "torch"), device)
+        torch.set_num_threads(settings.threads)
+        try:
+            yield
+        finally:
+            torch.set_num_threads(before)

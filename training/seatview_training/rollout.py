@@ -1,4 +1,4 @@
-"""Self-play on the batch, written straight into the arrays that the update reads."""
+"""Play on the batch, written straight into the arrays that the update reads."""
 
 from typing import NamedTuple
 
@@ -6,20 +6,24 @@ import numpy as np
 import torch
 from torch import Tensor
 
-import seatview
 from seatview.api.batch import Step
 from seatview.core.game import Game
+from seatview.core.record import Array
 from seatview.core.rng import derive
 from seatview_training.advantages import credit_seats
-from seatview_training.network import MLP, masked_log_chances, mixed_precision
-from seatview_training.settings import Settings
+from seatview_training.learner import Diverged, Learner
+from seatview_training.replayable import ReplayableBatch
+from seatview_training.seating import Seating, ask
+from seatview_training.tensors import Tensors
 
 
 class Experience(NamedTuple):
-    """One row for each decision. Only the rows in `usable` are to be learned from."""
+    """One row for each move. Only the rows in `usable` are decisions to learn from."""
 
     observations: Tensor
     masks: Tensor
+    states: Tensor
+    """For the critic. Without one, the rows are empty."""
     actions: Tensor
     log_chances: Tensor
     advantages: Tensor
@@ -27,17 +31,18 @@ class Experience(NamedTuple):
     usable: Tensor
 
 
-class SelfPlay:
-    """One network plays every seat.
+class Rollouts:
+    """The games of one process.
 
     When a rollout ends, most seats are between decisions, and their last has not had all its rewards yet.
     Those decisions are carried into the next rollout, in one extra row for each seat before its first.
     """
 
-    def __init__(self, game: Game, settings: Settings) -> None:
-        self.settings = settings
-        self.episodes = 0
-        self._batch = seatview.batch(game, settings.num_envs, seed=derive(settings.seed, "training"))
+    def __init__(self, game: Game, learner: Learner, process: int = 0) -> None:
+        self._learner = learner
+        self.settings = settings = learner.settings
+        self._seating = Seating(game, settings, learner.past)
+        self.batch = ReplayableBatch(game, settings.num_envs, derive(settings.seed, "training", process))
         self._start = game.num_seats
         self._stop = self._start + settings.rollout
         # Points are brought near the size of a win, for which the settings are made.
@@ -49,23 +54,38 @@ class SelfPlay:
         shape = (self._stop + 1, settings.num_envs)
         self._observations = np.zeros((*shape, game.observation_size), np.float32)
         self._masks = np.zeros((*shape, game.num_actions), np.int8)
+        self._states = np.zeros(
+            (*shape, game.num_seats * game.observation_size * settings.critic), np.float32
+        )
         self._seats, self._actions = np.zeros((2, *shape), np.int64)
         self._log_chances, self._values = np.zeros((2, *shape), np.float32)
         self._rewards = np.zeros((*shape, game.num_seats), np.float32)
         self._done, self._decided = np.zeros((2, *shape), bool)
         self._seats[: self._start] = np.arange(self._start)[:, np.newaxis]
-        self._batch.reset(out=self._after(self._stop - 1))
-        self._carried: tuple[np.ndarray, ...] = ()
+        self._of_a_decision = {
+            "observations": self._observations,
+            "masks": self._masks,
+            "states": self._states,
+            "actions": self._actions,
+            "log_chances": self._log_chances,
+            "values": self._values,
+        }
+        nothing = np.zeros(0, np.int64)
+        self._carried = self._carry(nothing, nothing, nothing)
 
-    def collect(self, network: MLP) -> Experience:
-        """Play one rollout. The result is valid until the next call."""
-        self._carry_over()
-        with torch.no_grad():
-            for time in range(self._start, self._stop):
-                self._decide(network, time)
-                self._batch.step(self._actions[time], out=self._after(time))
-            self._decide(network, self._stop)  # for its value
-        self.episodes += int(self._done.sum())
+        self.batch.reset(out=self._after(self._stop - 1))
+        seating_rng = np.random.default_rng(derive(settings.seed, "seating", process))
+        self._seating.draw(np.arange(settings.num_envs), seating_rng)
+
+    @torch.no_grad()
+    def collect(self, rng: np.random.Generator, cloning: bool = False) -> Experience:
+        """Play one rollout, with the teacher for the learner if cloning. It is valid until the next call."""
+        self._take_up()
+        for time in range(self._start, self._stop):
+            self._move(time, rng, cloning)
+            self.batch.play(self._actions[time], self._after(time))
+            self._seating.draw(np.flatnonzero(self._done[time]), rng)
+        self._judge(self._stop)  # for its values
 
         settings, span = self.settings, slice(self._stop)
         credit = credit_seats(
@@ -78,41 +98,72 @@ class SelfPlay:
             settings.gae_lambda,
         )
         unsettled = self._decided[span] & ~credit.settled
-        self._carried = (*np.nonzero(unsettled), credit.earned[unsettled] / self._scale)
-        kept = self._observations, self._masks, self._actions, self._log_chances
+        self._carried = self._carry(*np.nonzero(unsettled), credit.earned[unsettled] / self._scale)
+        kept = self._observations, self._masks, self._states, self._actions, self._log_chances
         arrays = *(array[span] for array in kept), credit.advantages, credit.advantages + self._values[span]
         usable = torch.from_numpy(np.flatnonzero(credit.settled))
         return Experience._make([*(torch.from_numpy(array).flatten(0, 1) for array in arrays), usable])
 
-    def _decide(self, network: MLP, time: int) -> None:
-        """A forced move is simply played: it has nothing to teach, and costs the network no time."""
-        masks = self._masks[time]
-        self._actions[time], self._decided[time] = masks.argmax(axis=1), masks.sum(axis=1, dtype=np.int16) > 1
+    def stored(self) -> Tensors:
+        """All that the next rollout depends on."""
+        arrays = self._carried | self.batch.stored() | {"seating": self._seating.drawn.copy()}
+        return {name: torch.from_numpy(np.ascontiguousarray(array)) for name, array in arrays.items()}
+
+    def restore(self, tensors: Tensors) -> None:
+        arrays = {name: tensor.numpy() for name, tensor in tensors.items()}
+        self._carried = {name: arrays[name] for name in self._carried}
+        self._seating.drawn[:] = arrays["seating"]
+        self.batch.restore(arrays, self._after(self._stop - 1))
+
+    def _judge(self, time: int) -> tuple[Array, Tensor]:
+        """The games in which the learner has a choice, and its log-chances. A forced move teaches nothing."""
+        seats, masks = self._seats[time], self._masks[time]
+        self._decided[time] = (masks.sum(axis=1, dtype=np.int16) > 1) & self._seating.is_learners(seats)
         games = np.flatnonzero(self._decided[time])
-        with mixed_precision(self.settings):
-            logits, values = network(torch.from_numpy(self._observations[time, games]))
-        log_chances = masked_log_chances(logits.float(), torch.from_numpy(masks[games]))
-        below = log_chances.exp().cumsum(dim=1)
-        # A draw strictly between 0 and the total can only land on an action with a chance above 0.
-        drawn = torch.rand(len(below), 1).clamp(1e-7, 1 - 1e-6) * below[:, -1:]
-        actions = torch.searchsorted(below, drawn)
-        self._actions[time, games] = actions.squeeze(1).numpy()
-        self._log_chances[time, games] = log_chances.gather(1, actions).squeeze(1).numpy()
-        self._values[time, games] = values.float().numpy()
+        if not len(games):
+            return games, torch.zeros(0, masks.shape[1])
+        if self.settings.critic:
+            self._states[time, games] = self.batch.state_from(games, seats[games])
+        inputs = (array[time, games] for array in (self._observations, self._masks, self._states))
+        log_chances, values = self._learner.judge(*map(torch.from_numpy, inputs))
+        self._values[time, games] = values.cpu().numpy()
+        return games, log_chances.cpu()
+
+    def _move(self, time: int, rng: np.random.Generator, cloning: bool) -> None:
+        obs = {"observation": self._observations[time], "action_mask": self._masks[time]}
+        seats, actions, teacher = self._seats[time], self._actions[time], self._seating.teacher
+        games, log_chances = self._judge(time)
+        actions[:] = self._masks[time].argmax(axis=1)
+        if cloning and teacher:
+            ask(teacher, obs, seats, np.flatnonzero(self._seating.is_learners(seats)), actions, rng)
+        else:
+            actions[games] = _sample(log_chances)
+        self._log_chances[time, games] = log_chances.numpy()[np.arange(len(games)), actions[games]]
+        self._seating.reply(obs, seats, actions, rng)
 
     def _after(self, time: int) -> Step:
         following = self._observations[time + 1], self._masks[time + 1], self._seats[time + 1]
         return Step(*following, self._rewards[time], self._done[time])
 
-    def _carry_over(self) -> None:
-        self._decided[: self._start] = False
-        self._rewards[: self._start] = 0.0
-        if self._carried:
-            times, games, earned = self._carried
-            seats = self._seats[times, games]
-            for array in (self._observations, self._masks, self._actions, self._log_chances, self._values):
-                array[seats, games] = array[times, games]
-            self._rewards[seats, games, seats] = earned
-            self._decided[seats, games] = True
+    def _carry(self, times: Array, games: Array, earned: Array) -> dict[str, Array]:
+        decisions = {name: array[times, games] for name, array in self._of_a_decision.items()}
+        return decisions | {"games": games, "seats": self._seats[times, games], "earned": earned}
+
+    def _take_up(self) -> None:
+        """Put the carried decisions, and the positions that the last rollout left, at the start."""
+        seats, games = self._carried["seats"], self._carried["games"]
+        self._decided[: self._start], self._rewards[: self._start] = False, 0.0
+        self._decided[seats, games], self._rewards[seats, games, seats] = True, self._carried["earned"]
+        for name, array in self._of_a_decision.items():
+            array[seats, games] = self._carried[name]
         for array in (self._observations, self._masks, self._seats):
             array[self._start] = array[self._stop]
+
+
+def _sample(log_chances: Tensor) -> Array:
+    below = log_chances.exp().cumsum(dim=1)
+    # A draw strictly between 0 and the total can only land on an action with a chance above 0.
+    drawn = torch.rand(len(below), 1).clamp(1e-7, 1 - 1e-6) * below[:, -1:]
+    if not drawn.isfinite().all():
+        raise Diverged
+    return torch.searchsorted(below, drawn).squeeze(1).numpy()

@@ -79,4 +79,6 @@ def _value(node: ast.expr) -> Any:
         return _WORDS.get(node.id.lower(), node.id)
     if isinstance(node, ast.Tuple | ast.List):
         return tuple(map(_value, node.elts))
+    if isinstance(node, ast.Dict) and all(node.keys):
+        return {_value(key): _value(value) for key, value in zip(node.keys, node.values, strict=True) if key}
     return ast.literal_eval(node)

@@ -1,0 +1,47 @@
+"""Small files, read as people save them and written whole."""
+
+import codecs
+import os
+from pathlib import Path
+from typing import Any
+
+from seatview.core.naming import shown
+from seatview.core.options import is_whole
+from seatview.errors import InvalidInput
+
+MAX_TEXT_FILE = 2**20  # bytes
+
+
+def read_text(path: Path) -> str:
+    """The text of a file in UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_TEXT_FILE + 1)
+    except OSError as error:
+        raise InvalidInput(f"Cannot read {path}: {error.strerror}.") from None
+    if len(content) > MAX_TEXT_FILE:
+        raise InvalidInput(f"{path} is over the limit of {MAX_TEXT_FILE:,} bytes.")
+    is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = content.decode("utf-16" if is_wide else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = content.decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def check_format(what: str, version: Any, newest: int) -> None:
+    """Refuse a stored format version that this release cannot read."""
+    if not is_whole(version) or version < 1:
+        raise InvalidInput(f"{what} is damaged: it has no format version.")
+    if version > newest:
+        raise InvalidInput(f"{what} has format {shown(version)}, which needs a newer seatview.")
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace a file at one stroke, so that a crash leaves the one before."""
+    draft = path.with_name(f".{path.name}.draft")
+    with draft.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

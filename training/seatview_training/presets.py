@@ -1,0 +1,37 @@
+"""The settings and features that suit each game."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from seatview.core.game import Game, GameLike, load_game
+from seatview_training import games
+from seatview_training.features import Features
+from seatview_training.settings import Settings, layered
+
+
+@dataclass(frozen=True)
+class Preset:
+    settings: Mapping[str, Any] | Callable[[Any], Mapping[str, Any]]
+    """Changes to the defaults, or a function from the rules to them."""
+    features: Features | None = None
+    """For the network `moves`."""
+
+
+def preset_of(game: Game) -> Preset:
+    if any(module.name == game.name for module in pkgutil.iter_modules(games.__path__)):
+        return importlib.import_module(f"{games.__name__}.{game.name}").PRESET
+    return Preset({})
+
+
+def suited_to(game: Game) -> Mapping[str, Any]:
+    """The game's changes to the default settings."""
+    settings = preset_of(game).settings
+    return settings(game.rules) if callable(settings) else settings
+
+
+def preset(game: GameLike, /, **changes: Any) -> Settings:
+    """The settings that suit a game, with these changes."""
+    return layered(suited_to(load_game(game)), changes)
