@@ -22,7 +22,8 @@ from seatview.errors import InvalidInput
 from seatview_baselines.policies import BatchPolicy
 
 NO_MOVE = -1  # what a bot returns when no world fits its view
-_WRONG_MASK = -2
+WRONG_MASK = "The action mask does not belong to this observation."
+_MASK_MISFITS = -2
 _ROWS_PER_CALL = 32  # compiled code cannot be interrupted, so a slow bot hands back often
 
 
@@ -40,6 +41,8 @@ class BotSpec:
     """In place of those that `Params` declares."""
     cannot_play: Callable[[Game], str | None] = lambda game: None
     """Why it cannot play under these rules, if it cannot."""
+    policy: "Callable[..., Bot] | None" = None
+    """Called in place of `Bot`, for a bot that can do more than move."""
 
 
 @dataclass(frozen=True)
@@ -83,8 +86,11 @@ class Bot(BatchPolicy):
             raise InvalidInput(f"{name} cannot play {game}: {reason}")
         self.options = Settings(spec.Params, name, options, spec.defaults)
         super().__init__(game, format_call(name, self.options.changed()))
-        self._params = self.options.compiled()
-        self._decide = _decider(game.spec, spec)
+        self._params = self._compiled_params()
+        self._decide = _decider(game.spec, spec.choose)
+
+    def _compiled_params(self) -> Array:
+        return self.options.compiled()
 
     def _choose(self, observations: Array, masks: Array, keys: Array) -> Array:
         views, actions = self.game.read_views(observations), np.empty(len(keys), np.int64)
@@ -93,8 +99,7 @@ class Bot(BatchPolicy):
                 views, masks, self._params, keys, actions, first, min(first + _ROWS_PER_CALL, len(keys))
             )
         if len(actions) and (worst := actions.min()) < 0:
-            wrong_mask = "The action mask does not belong to this observation."
-            raise InvalidInput(wrong_mask if worst == _WRONG_MASK else NO_WORLD)
+            raise InvalidInput(WRONG_MASK if worst == _MASK_MISFITS else NO_WORLD)
         return actions
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -113,8 +118,8 @@ def _mask_fits(moves: Moves, mask: Array) -> bool:
 
 
 @cache
-def _decider(game: GameSpec, bot: BotSpec) -> Callable[..., None]:
-    list_moves, choose = kernels(game).list_moves, bot.choose
+def _decider(game: GameSpec, choose: Callable[[Any, Moves, Any, Rng], int]) -> Callable[..., None]:
+    list_moves = kernels(game).list_moves
 
     @allocating_driver
     def decide(
@@ -125,7 +130,7 @@ def _decider(game: GameSpec, bot: BotSpec) -> Callable[..., None]:
             list_moves(views[row], moves)
             rng.position = keys[row]
             if not _mask_fits(moves, masks[row]):
-                actions[row] = _WRONG_MASK
+                actions[row] = _MASK_MISFITS
             elif moves.count < 2:
                 actions[row] = moves.actions[0] if moves.count else WAIT
             else:

@@ -18,6 +18,7 @@ from seatview_baselines.bot import Baselines, Bot, BotSpec
 from seatview_baselines.policies import RandomPolicy
 from seatview_baselines.search.ismcts import ismcts
 from seatview_baselines.search.pimc import pimc
+from seatview_baselines.search.prediction.bots import predictors
 
 _SEARCHES = {"pimc": pimc, "ismcts": ismcts}
 
@@ -63,8 +64,8 @@ def bot_specs(game: GameSpec) -> dict[str, BotSpec]:
     own = Baselines()
     if any(module.name == game.name for module in pkgutil.iter_modules(bots.__path__)):
         own = importlib.import_module(f"{bots.__name__}.{game.name}").BASELINES
-    searches = {name: build(game, own) for name, build in _SEARCHES.items() if name not in own.bots}
-    return {**own.bots, **searches}
+    general = predictors(game, own) | {name: build(game, own) for name, build in _SEARCHES.items()}
+    return {**own.bots, **{name: spec for name, spec in general.items() if name not in own.bots}}
 
 
 def _random(game: Game, /, **options: Any) -> Policy:
@@ -77,7 +78,7 @@ def _bot_entry(name: str, spec: BotSpec) -> Entry:
     defaults = Settings(spec.Params, name, {}, spec.defaults)
     return Entry(
         f"{spec.doc} Defaults: {format_call(name, defaults)}" if defaults else spec.doc,
-        lambda game, /, **options: Bot(game, name, spec, options),
+        lambda game, /, **options: (spec.policy or Bot)(game, name, spec, options),
         lambda game: not spec.cannot_play(game),
     )
 

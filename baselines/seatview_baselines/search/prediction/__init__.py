@@ -1,0 +1,1 @@
+"""Bots for games in which two seats choose at once: they reason about the payoff matrix of the turn."""
