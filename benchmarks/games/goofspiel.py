@@ -1,0 +1,19 @@
+from benchmarks.plan import Matchup, Plan
+
+HIDDEN = "goofspiel(bids=hidden)"
+
+PLAN = Plan(
+    peer="goofspiel(num_cards=13)",
+    matchups=[
+        Matchup("goofspiel", "heuristic", "random", 10_000),
+        Matchup("goofspiel", "heuristic(spread=0)", "random", 10_000),
+        Matchup("goofspiel", "heuristic", "heuristic(spread=0)", 10_000),
+        Matchup("goofspiel", "pimc", "random", 200),
+        Matchup("goofspiel", "pimc", "heuristic", 200),
+        Matchup("goofspiel", "ismcts", "random", 200),
+        Matchup("goofspiel", "ismcts", "heuristic", 200),
+        Matchup("goofspiel", "pimc", "ismcts", 200),
+        Matchup(HIDDEN, "pimc", "heuristic", 200),
+        Matchup(HIDDEN, "ismcts", "heuristic", 200),
+    ],
+)

@@ -1,0 +1,26 @@
+"""Fixed positions of goofspiel. The stock is the order of the prizes, from the first turn on."""
+
+from seatview.core.contract import Position, tidy
+from seatview.core.positions import Labels, complete_deal, read_first, read_hands
+from seatview.core.record import Array
+from seatview.errors import InvalidInput
+from seatview.games.goofspiel.rules import LABELS, SEATS, State
+
+
+def position(state: State) -> Position:
+    return {"stock": [LABELS[prize] for prize in state.stock[: state.rules.cards]]}
+
+
+def arrange(states: Array, position: Position) -> None:
+    cards = states["rules"]["cards"].item()
+    if read_first(position, SEATS, 0) != 0:
+        raise InvalidInput("Goofspiel has no first seat: both bid at once. Leave first out.")
+    # Every hand holds every card, so a hand can only be checked.
+    for seat, hand in enumerate(read_hands(position, Labels("card", LABELS[:cards], tidy), SEATS, cards)):
+        if len(set(hand)) < len(hand):
+            raise InvalidInput(f"Hand {seat} has a card twice, but a hand holds 1 to {cards} once each.")
+    if "stock" in position:
+        _, stock = complete_deal(
+            states, {"stock": position["stock"]}, Labels("prize", LABELS[:cards], tidy), 0
+        )
+        states["stock"][0, :cards] = stock
