@@ -16,6 +16,7 @@ def position(state: State) -> Position:
 def arrange(states: Array, position: Position) -> None:
     if _CREATURES.numbers(position.get("stock"), "The stock"):
         raise InvalidInput("A duel has no stock: every creature is in a team. List them in hands.")
-    read_first(position, SEATS, 0)  # both seats move at once, so a valid one changes nothing
+    if read_first(position, SEATS, 0) != 0:
+        raise InvalidInput("A duel has no first seat: both choose at once. Leave first out.")
     for seat, team in enumerate(read_hands(position, _CREATURES, SEATS, TEAM)):
         states[0]["elements"][seat, : len(team)] = team
