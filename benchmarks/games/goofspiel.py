@@ -6,8 +6,8 @@ PLAN = Plan(
     peer="goofspiel(num_cards=13)",
     matchups=[
         Matchup("goofspiel", "heuristic", "random", 10_000),
-        Matchup("goofspiel", "heuristic(spread=0)", "random", 10_000),
-        Matchup("goofspiel", "heuristic", "heuristic(spread=0)", 10_000),
+        Matchup("goofspiel", "heuristic(overbid=0)", "random", 10_000),
+        Matchup("goofspiel", "heuristic", "heuristic(overbid=0)", 10_000),
         Matchup("goofspiel", "pimc", "random", 200),
         Matchup("goofspiel", "pimc", "heuristic", 200),
         Matchup("goofspiel", "ismcts", "random", 200),

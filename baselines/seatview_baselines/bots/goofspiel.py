@@ -4,27 +4,28 @@ from typing import Annotated
 
 from seatview.core.bits import count, first_few, members
 from seatview.core.jit import kernel
-from seatview.core.options import Whole
+from seatview.core.options import Real
 from seatview.core.record import Record
-from seatview.core.rng import Rng, below
+from seatview.core.rng import Rng, uniform
 from seatview.core.table import Moves
-from seatview.games.goofspiel.rules import MAX_CARDS, NO_BID, State, face_value
+from seatview.games.goofspiel.rules import NO_BID, State, face_value
 from seatview.games.goofspiel.view import View
 from seatview_baselines.bot import Baselines, BotSpec
 
 
 class Params(Record):
-    spread: Annotated[int, Whole(1, 0, MAX_CARDS - 1, "How many places a bid may stray from the prize's.")]
+    overbid: Annotated[float, Real(0.75, 0.0, 1.0, "The chance that it bids the next card up.")]
 
 
 @kernel
 def bid_near_the_prize(view: View, moves: Moves, params: Params, rng: Rng) -> int:
-    """The third lowest of the prizes left gets about the third lowest of the cards left."""
+    """The third lowest of the prizes left gets the third lowest of the cards left, or the fourth."""
     place = 0
     for prize in range(view.prize):
         place += view.bids[prize] == NO_BID
-    least, most = max(place - params.spread, 0), min(place + params.spread, moves.count - 1)
-    return moves.actions[least + below(rng, most - least + 1)]  # the moves are listed lowest first
+    if uniform(rng) < params.overbid:
+        place = min(place + 1, moves.count - 1)
+    return moves.actions[place]  # the moves are listed lowest first
 
 
 @kernel
@@ -46,4 +47,5 @@ BASELINES = Baselines(
         "heuristic": BotSpec("Bids a card that ranks about as the prize does.", bid_near_the_prize, Params)
     },
     evaluation=evaluation,
+    search_defaults={"pimc": {"samples": 100}, "ismcts": {"simulations": 2000, "playout": "random"}},
 )

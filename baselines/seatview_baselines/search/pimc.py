@@ -12,6 +12,7 @@ from seatview.core.options import OneOf, Real, Switch, Whole
 from seatview.core.record import Array, Record
 from seatview.core.rng import Rng, random_key
 from seatview.core.table import MAX_ACTIONS, BaseState, BaseView, Moves
+from seatview.errors import InvalidInput
 from seatview_baselines.bot import NO_MOVE, Baselines, BotSpec, Solver, best_index
 from seatview_baselines.search.playout import (
     OBJECTIVE,
@@ -79,6 +80,8 @@ def _drop_trailing(moves: Moves, totals: Array, gap: float) -> None:
 
 
 def pimc(game: GameSpec, own: Baselines) -> BotSpec:
+    if game.rewind and own.solver:
+        raise InvalidInput(f"{game.name} cannot have a solver, whose foe would answer the pending move.")
     state_record, step, imagine = game.State, game.step, kernels(game).imagine
     play_out = playout(game, player_of_worlds(own))
     solver = own.solver or Solver(_never, _unsolved)
