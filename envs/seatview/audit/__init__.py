@@ -9,6 +9,7 @@ from typing import Any
 from seatview.api.aec import AECEnv
 from seatview.api.batch import MAX_THREADS
 from seatview.audit.chance import check_deals, check_matches, check_seats
+from seatview.audit.pending import check_pending
 from seatview.audit.records import Dealer, house_bot
 from seatview.audit.rows import check_rows
 from seatview.audit.twins import check_twins
@@ -22,7 +23,7 @@ from seatview.core.rng import check_seed
 
 __all__ = ["AuditReport", "Finding", "audit"]
 
-_CHECKS_OF_VIEWS = 6
+_CHECKS_OF_VIEWS = 7
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,7 @@ def audit(
         awaited = [pool.submit(check).result for check in of_chance] if workers > 1 else of_chance
         yield check_fields(loaded)
         yield from check_twins(dealer, suspect, deals)
+        yield check_pending(dealer, suspect, deals // 10)
         yield check_rows(dealer, suspect)
         yield from check_views(dealer, deals // 10)
         yield from (check() for check in awaited)

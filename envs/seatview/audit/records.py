@@ -10,8 +10,10 @@ from seatview.core.contract import Played
 from seatview.core.game import Game
 from seatview.core.policy import Policy, baseline_names, find_policy, policy_stream
 from seatview.core.rng import derive
+from seatview.core.table import WAIT
 from seatview.core.tables import Tables
 
+DEALS_OF_A_MATCH = 4  # one of the first few is examined
 _RANDOM_SHARES = (0.0, 0.2, 1.0)  # a bot reaches the late phases of a game, and random play the odd corners
 
 
@@ -25,6 +27,15 @@ class Opening(NamedTuple):
 
     seed: int
     actions: list[int]
+
+
+class Pending(NamedTuple):
+    """A move that is chosen while another seat, which is asked next, has a choice to make too."""
+
+    step: int
+    seat: int
+    next_seat: int
+    legal: list[int]
 
 
 class Dealer:
@@ -49,7 +60,7 @@ class Dealer:
         yield None
 
     @property
-    def _tables(self) -> Tables:
+    def tables(self) -> Tables:
         return self.env._world.tables
 
     def record(self, number: int, deal: int) -> tuple[Opening, Played]:
@@ -59,11 +70,11 @@ class Dealer:
         moves: list[tuple[int, str]] = []
         current = -1
         for action in self.walk(number):
-            finished = self._tables.states["deals"].item()
+            finished = self.tables.states["deals"].item()
             if action is None or finished > deal:
                 break
             if finished > current:
-                position = game.spec.position(game.spec.State.read(self._tables.states[0]))
+                position = game.spec.position(game.spec.State.read(self.tables.states[0]))
                 current, earlier, moves = finished, list(actions), []
             actions.append(action)
             moves.append((env.possible_agents.index(env.agent_selection), game.action_name(action)))
@@ -79,5 +90,18 @@ class Dealer:
             self.env.step(action)
         if twin:  # no public call changes a deal in mid-match
             if twin.seed != opening.seed:
-                self._tables.states["key"] = derive(twin.seed, "twin")
-            self._tables.arrange(self._tables.rows, twin.position)
+                self.tables.states["key"] = derive(twin.seed, "twin")
+            self.tables.arrange(self.tables.rows, twin.position)
+
+    def pending_moves(self, opening: Opening, played: Played) -> list[Pending]:
+        """The moves of a recorded deal that stay pending, less those that are forced."""
+        env, found = self.env, []
+        self.set_up(opening, None)
+        for step, (seat, move) in enumerate(played.moves):
+            masks = [env.observe(agent)["action_mask"] for agent in env.possible_agents]
+            legal = np.flatnonzero(masks[seat]).tolist()
+            env.step(self.game.action_id(move))
+            following = env.possible_agents.index(env.agent_selection)
+            if len(legal) > 1 and following != seat and not masks[following][WAIT]:
+                found.append(Pending(step, seat, following, legal))
+        return found

@@ -6,18 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from seatview.audit.records import Dealer, Opening
+from seatview.audit.records import DEALS_OF_A_MATCH, Dealer, Opening
+from seatview.audit.witness import MOVE, telltale, ways_to_ask, witness
 from seatview.core.contract import Finding, Played
-from seatview.core.policy import Player, Policy, policy_stream
+from seatview.core.policy import Policy, policy_stream
 from seatview.core.rng import derive
-from seatview.errors import IllegalAction, InvalidInput
+from seatview.errors import InvalidInput
 
 # A late twin may have nothing left to hide but the stock's order, so the second share is the lower.
 MUST_DIFFER = 0.5
 MUST_DIFFER_TO_OTHERS = 0.1
-
-_DEALS_OF_A_MATCH = 4  # one of the first few is twinned
-_MOVE = "policy's move"
 
 
 @dataclass
@@ -35,18 +33,22 @@ def check_twins(dealer: Dealer, policy: Policy, deals: int) -> Iterator[Finding]
     for number in range(deals):
         seat = int(rng.integers(game.num_seats))
         try:
-            opening, played = dealer.record(number, int(rng.integers(_DEALS_OF_A_MATCH)))
-            if number % 2:  # the shorter the play, the more there is to hide
-                played = replace(played, moves=played.moves[: int(rng.integers(len(played.moves) + 1))])
-            twin = game.spec.twin(game.rules_record, played, seat, rng)
-            real = _replay(dealer, policy, opening, played, seat, is_twin=False)
-            other = _replay(dealer, policy, opening, twin, seat, is_twin=True)
+            opening, whole = dealer.record(number, int(rng.integers(DEALS_OF_A_MATCH)))
+            # The shorter the play, the more there is to hide.
+            played = _cut(whole, int(rng.integers(len(whole.moves) + 1))) if number % 2 else whole
+            real, other = _replay_both(dealer, policy, opening, played, seat, rng)
+            # Where seats choose at once, a pending move may be the only secret that a seat ever has.
+            idle = real.others_saw == other.others_saw and not _first_difference(real, other)
+            if idle and (choices := dealer.pending_moves(opening, whole)):
+                pending = choices[rng.integers(len(choices))]
+                played, seat = _cut(whole, pending.step + 1), pending.next_seat
+                real, other = _replay_both(dealer, policy, opening, played, seat, rng)
         except InvalidInput as error:
             yield Finding("twins", False, f"Deal {number} or its twin cannot be played: {error}")
             return
         if difference := _first_difference(real, other):
             step, what = difference
-            if what == _MOVE and _first_difference(
+            if what == MOVE and _first_difference(
                 real, _replay(dealer, policy, opening, played, seat, is_twin=False)
             ):
                 detail = (
@@ -70,11 +72,24 @@ def check_twins(dealer: Dealer, policy: Policy, deals: int) -> Iterator[Finding]
     )
 
 
+def _cut(played: Played, length: int) -> Played:
+    return replace(played, moves=played.moves[:length])
+
+
+def _replay_both(
+    dealer: Dealer, policy: Policy, opening: Opening, played: Played, seat: int, rng: np.random.Generator
+) -> tuple[Trace, Trace]:
+    twin = dealer.game.spec.twin(dealer.game.rules_record, played, seat, rng)
+    return (
+        _replay(dealer, policy, opening, played, seat, is_twin=False),
+        _replay(dealer, policy, opening, twin, seat, is_twin=True),
+    )
+
+
 def _first_difference(real: Trace, other: Trace) -> tuple[int, str] | None:
     for step, (here, there) in enumerate(zip(real.steps, other.steps, strict=False)):
-        for what in here:
-            if here[what] != there.get(what):
-                return step, what
+        if what := telltale(here, there):
+            return step, what
     if len(real.steps) != len(other.steps):
         return min(len(real.steps), len(other.steps)), "length"
     return None
@@ -84,62 +99,14 @@ def _replay(
     dealer: Dealer, policy: Policy, opening: Opening, played: Played, seat: int, is_twin: bool
 ) -> Trace:
     env, game, trace = dealer.env, dealer.game, Trace()
-    agent, players = env.possible_agents[seat], [Player(policy, game)]
-    if players[0].batched:  # then `act` is another way in
-        players.append(Player(policy, game, batched=False))
+    agent, players = env.possible_agents[seat], ways_to_ask(dealer, policy)
     dealer.set_up(opening, played if is_twin else None)
     trace.revealed.append(env.render(agent, reveal=True))
     for step in range(len(played.moves) + 1):
-        trace.steps.append(_witness(dealer, players, seat, policy_stream(dealer.seed, "twin", step)))
+        trace.steps.append(witness(dealer, players, seat, policy_stream(dealer.seed, "twin", step)))
         others = (env.observe(other)["observation"] for other in env.possible_agents if other != agent)
         trace.others_saw.append(np.concatenate(list(others)).tobytes())
         if step < len(played.moves):
             env.step(game.action_id(played.moves[step][1]))
     trace.revealed.append(env.render(agent, reveal=True))
     return trace
-
-
-def _witness(dealer: Dealer, players: list[Player], seat: int, rng: np.random.Generator) -> dict[str, Any]:
-    """Everything that the environment offers this seat now."""
-    env, game = dealer.env, dealer.game
-    agent = env.possible_agents[seat]
-    obs = env.observe(agent)
-    met = {
-        "turn order": env.agent_selection,
-        "observation": _frozen({key: value for key, value in obs.items() if key != "action_mask"}),
-        "mask": _frozen(obs["action_mask"]),
-        "info": _frozen(env.infos[agent]),
-        "reward": (env.rewards[agent], env.terminations[agent], env.truncations[agent]),
-        "rendering": env.render(agent),
-    }
-    world = game.sample_world(game.decode(obs), rng)
-    met["sampled world"] = world.tables.privileged(world.tables.rows).tobytes()
-    if env.agent_selection == agent:
-        met["result of last()"] = _frozen(env.last())
-        met["rendering on turn"] = env.render()
-        forbidden = np.flatnonzero(obs["action_mask"] == 0)
-        met["error text"] = [_error_text(dealer, action) for action in [*rng.choice(forbidden, 3), -1]]
-        met[_MOVE] = [
-            player.choose_for({key: np.array([obs[key]]) for key in obs}, np.array([0]), seat, rng).item()
-            for player in players
-        ]
-    return met
-
-
-def _error_text(dealer: Dealer, action: int) -> str:
-    try:
-        dealer.env.step(action)
-    except IllegalAction as error:
-        return str(error)
-    raise InvalidInput(f"The environment accepts action {action}, which its mask forbids.")
-
-
-def _frozen(value: Any) -> Any:
-    """A copy that compares by content, exactly."""
-    if isinstance(value, np.ndarray):
-        return value.dtype.str, value.shape, value.tobytes()
-    if isinstance(value, dict):
-        return [(key, _frozen(item)) for key, item in value.items()]
-    if isinstance(value, list | tuple):
-        return [_frozen(item) for item in value]
-    return repr(value)
