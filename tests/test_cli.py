@@ -88,7 +88,9 @@ def test_without_torch_training_says_how_to_get_it(python):
 import sys
 sys.modules["torch"], sys.stderr = None, sys.stdout
 from seatview.cli import main
-print(main(["train", "dominoes"]), main(["eval", "dominoes", ".", "random"]))
+from seatview_baselines import available
+assert "learned" not in available("dominoes")
+print(main(["train", "dominoes"]), *(main(["eval", "dominoes", name, "random"]) for name in (".", "learned")))
 """
     printed = python("-c", script)
-    assert (printed.count('pip install ".[train]"'), printed[-3:]) == (2, "2 2")
+    assert (printed.count('pip install ".[train]"'), printed[-5:]) == (3, "2 2 2")

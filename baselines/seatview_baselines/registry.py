@@ -13,7 +13,7 @@ from seatview.core.game import Game, GameLike, load_game
 from seatview.core.naming import format_call, plain, unknown
 from seatview.core.options import Settings
 from seatview.core.policy import Policy
-from seatview_baselines import bots
+from seatview_baselines import bots, learned
 from seatview_baselines.bot import Baselines, Bot, BotSpec
 from seatview_baselines.policies import RandomPolicy
 from seatview_baselines.search.ismcts import ismcts
@@ -21,6 +21,7 @@ from seatview_baselines.search.pimc import pimc
 from seatview_baselines.search.prediction.bots import predictors
 
 _SEARCHES = {"pimc": pimc, "ismcts": ismcts}
+_LEARNED = "The shipped network. With greedy=True it plays its likeliest move, with False it samples."
 
 Factory = Callable[..., Policy]
 
@@ -52,6 +53,7 @@ def entries(game: Game) -> dict[str, Entry]:
     """A shipped name always means the shipped policy, so that published results stay comparable."""
     shipped = {"random": Entry("Every legal action alike.", _random)}
     shipped |= {name: _bot_entry(name, spec) for name, spec in bot_specs(game.spec).items()}
+    shipped["learned"] = Entry(_LEARNED, learned.learned, learned.can_play)
     added = (_installed() | _registered).items()
     return shipped | {
         name: entry for (owner, name), entry in added if owner in (None, game.name) and name not in shipped

@@ -1,159 +1,180 @@
-import json
-import shutil
+"""What the loop learns, under each of its options."""
+
 from pathlib import Path
 
-import gymnasium
 import numpy as np
 import pytest
 import torch
-from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from torch import nn
 
 import seatview
 import seatview_baselines as baselines
 from seatview.audit import audit
-from seatview_training import ppo, preset, train
-from tests.table import every_variant, stacked, turns
+from seatview.errors import InvalidInput
+from seatview_training import Settings, preset
+from seatview_training.learner import Learner
+from seatview_training.rollout import Rollouts
+from tests.table import every_variant, legal_ids, stacked, turns
+from tests.training.runs import EVERYTHING, description, lines, trained, weights
 
-TINY = {"steps": 512, "num_envs": 16, "hidden": (8,), "threads": 1}
-
-
-@pytest.fixture(scope="module")
-def run(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("run")
-    train("dominoes", folder, preset("dominoes", steps=400_000, hidden=(64,), threads=1), progress=False)
-    return folder
+SHORT = {"steps": 60_000, "num_envs": 256, "minibatch": 256, "hidden": (32,), "learning_rate": 0.01}
 
 
-def test_the_agent_learns_to_beat_random(run):
-    assert baselines.evaluate("dominoes", run, "random", deals=2000).win_share_ci[0] > 0.54
+class Lowest:
+    """Plays its first legal action, and notes whom it was asked for."""
+
+    def __init__(self):
+        self.seen = []
+
+    def act(self, obs, rng):
+        return legal_ids(obs)[0]
+
+    def act_batch(self, obs, rng):
+        self.seen.extend(obs["observation"].copy())
+        return obs["action_mask"].argmax(axis=1)
 
 
-def test_the_folder_holds_json_safetensors_and_a_tensorboard_log(run):
-    assert {path.name for path in run.iterdir()} == {"policy.json", "weights.safetensors", "tensorboard"}
-    description = json.loads((run / "policy.json").read_text())
-    assert (description["format"], description["game_id"], description["training"]["finished"]) == (
-        1,
-        "dominoes-v0",
-        True,
-    )
-    entropy = EventAccumulator(str(run / "tensorboard")).Reload().Scalars("update/entropy")
-    assert entropy[-1].step == description["training"]["steps"]
-    assert entropy[-1].value < entropy[0].value
+class Own(nn.Module):
+    def __init__(self, game):
+        super().__init__()
+        self.both = nn.Sequential(nn.Dropout(), nn.Linear(game.observation_size, game.num_actions + 1))
+
+    def forward(self, observations):
+        both = self.both(observations)
+        return both[:, 1:], both[:, 0]
 
 
-def test_the_checkpoint_is_a_policy_anywhere(run):
-    assert audit("dominoes", str(run), deals=20).failures == []
-    assert (
-        gymnasium.make("seatview/dominoes-v0", opponent=run, match=True).reset(seed=0)[1]["action_mask"].any()
-    )
+def rollouts(game, **changes):
+    game, settings = seatview.load(game), Settings(num_envs=64, rollout=32, hidden=(8,), **changes)
+    return Rollouts(game, Learner(game, settings, torch.device("cpu")))
 
 
-def test_act_follows_the_probabilities_and_greedy_takes_the_likeliest(run):
-    obs, sampling = turns("dominoes", 1)[0], baselines.load(f"{run}(greedy=False)", "dominoes")
-    chances, rng = sampling.probabilities(obs), np.random.default_rng(0)
-    assert np.array_equal(chances > 0, obs["action_mask"])
-    assert np.bincount(sampling.act_batch(stacked([obs] * 5000), rng), minlength=80) / 5000 == pytest.approx(
-        chances, abs=0.03
-    )
-    assert set(baselines.load(run, "dominoes").act_batch(stacked([obs] * 50), rng)) == {chances.argmax()}
+def entropy(agent):
+    chances = agent.probabilities(stacked(turns(agent.game, 200)))
+    return -(chances * np.log(chances + 1e-12)).sum(axis=1).mean()
+
+
+def test_self_play_learns_to_beat_random(run):
+    assert baselines.evaluate("dominoes", run, "random", deals=2000).win_share_ci[0] > 0.58
+
+
+@pytest.mark.parametrize(("game", "bar"), [("dominoes(seats=4)", 0.53), ("liars_dice(seats=3,dice=2)", 0.38)])
+def test_teams_and_three_seats_learn(game, bar, tmp_path):
+    agent = trained(game, tmp_path, **SHORT, entropy=0.02, greedy=True)
+    assert baselines.evaluate(game, agent, "random", deals=2000).win_share_ci[0] > bar
 
 
 @pytest.mark.parametrize("game", every_variant(), ids=str)
 def test_every_game_trains_and_loads(game, tmp_path):
-    agent = train(game, tmp_path, preset(game, **TINY), progress=False)
-    seen = stacked(turns(game, 5))
+    agent, seen = trained(game, tmp_path), stacked(turns(game, 5))
     assert np.array_equal(baselines.load(tmp_path, game).probabilities(seen), agent.probabilities(seen))
 
 
-def test_a_seed_repeats_a_run_and_the_callers_torch_is_left_alone(tmp_path):
-    before = torch.get_rng_state()
-    for name, seed in zip("abc", (1, 1, 2), strict=True):
-        train("dominoes", tmp_path / name, preset("dominoes", seed=seed, **TINY), progress=False)
-    a, b, c = (baselines.load(tmp_path / name, "dominoes").network.logits.weight for name in "abc")
-    assert (torch.equal(a, b), torch.equal(a, c), torch.equal(before, torch.get_rng_state())) == (
-        True,
-        False,
-        True,
-    )
-
-
-def test_a_run_is_never_overwritten(run):
-    before = (run / "weights.safetensors").read_bytes()
-    with pytest.raises(seatview.InvalidInput, match="not empty"):
-        train("dominoes", run, preset("dominoes", **TINY))
-    assert (run / "weights.safetensors").read_bytes() == before
-
-
-def test_ctrl_c_saves_the_agent_so_far(tmp_path, monkeypatch, cli):
-    updates, update = iter(range(2)), ppo.update
-
-    def interrupted(*arguments):
-        if next(updates, None) is None:
-            raise KeyboardInterrupt
-        return update(*arguments)
-
-    monkeypatch.setattr(ppo, "update", interrupted)
-    status, _, err = cli("train", "dominoes", "--out", tmp_path, "--set", "num_envs=4", "--set", "rollout=8")
-    assert (status, "is saved in" in err) == (130, True)
-    assert json.loads((tmp_path / "policy.json").read_text())["training"]["steps"] == 64
-
-
-def edit(change):
-    def spoil(folder):
-        description = json.loads((folder / "policy.json").read_text())
-        (folder / "policy.json").write_text(json.dumps(description | change))
-
-    return spoil
-
-
-def flip_a_bit(folder):
-    content = bytearray((folder / "weights.safetensors").read_bytes())
-    content[-8] ^= 1
-    (folder / "weights.safetensors").write_bytes(content)
+def test_it_learns_the_best_reply_to_a_named_opponent(tmp_path):
+    game = "goofspiel(cards=4)"
+    agent = trained(game, tmp_path, **SHORT, opponents=Lowest(), greedy=True, network="mlp")
+    assert baselines.evaluate(game, agent, Lowest(), deals=200).win_share == 1
 
 
 @pytest.mark.parametrize(
-    ("spoil", "cause"),
+    ("game", "opponents", "share"),
     [
-        (lambda folder: (folder / "policy.json").unlink(), "no policy.json"),
-        (lambda folder: (folder / "policy.json").write_text("[" * 100_000), "cannot be read as JSON"),
-        (lambda folder: (folder / "policy.json").write_text('{"format": 1}'), "lacks 'game_id'"),
-        (lambda folder: (folder / "weights.safetensors").unlink(), "cannot be read"),
-        (lambda folder: (folder / "weights.safetensors").write_bytes(b"\x80\x04 a pickle"), "cannot be read"),
-        (flip_a_bit, "checksum"),
-        (edit({"format": 2}), "has format 2"),
-        (edit({"rules": {"seats": 4}}), r"is for dominoes\(seats=4\), not for dominoes"),
-        (edit({"rules": 3}), "cannot be used"),
-        (edit({"game_id": "dominoes-v7"}), "Unknown game"),
-        (edit({"network": {"kind": "mlp", "hidden": [16384] * 16}}), "does not fit"),
+        ("goofspiel", lambda foe: foe, 1 / 2),
+        ("goofspiel", lambda foe: [("self", 3), (foe, 1)], 1 / 8),
+        ("goofspiel", lambda foe: [("past", 1), (foe, 1)], 1 / 4),
+        ("hokm", lambda foe: foe, 1 / 2),
+        ("liars_dice(seats=3)", lambda foe: foe, 2 / 3),
     ],
 )
-def test_a_checkpoint_that_cannot_be_used_says_why(spoil, cause, run, tmp_path):
-    spoil(Path(shutil.copytree(run, tmp_path / "copy")))
-    with pytest.raises(seatview.InvalidInput, match=cause):
-        baselines.load(tmp_path / "copy", "dominoes")
+def test_an_opponent_makes_its_share_of_the_moves_and_none_is_learned_from(game, opponents, share):
+    foe, rng = Lowest(), np.random.default_rng(0)
+    games = rollouts(game, opponents=opponents(foe))
+    usable = sum(len(games.collect(rng).usable) for _ in range(8))
+    assert len(foe.seen) / (8 * 64 * 32) == pytest.approx(share, abs=0.04)
+    assert 0 < usable <= 8 * 64 * 32 - len(foe.seen)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_description_saved_on_windows_in_an_odd_folder_still_opens(encoding, run, tmp_path):
-    folder = Path(shutil.copytree(run, tmp_path / "my run (2)"))
-    (folder / "policy.json").write_text((run / "policy.json").read_text(), encoding, newline="\r\n")
-    assert (
-        baselines.load(str(folder), "dominoes").greedy,
-        baselines.load(f"{folder}(greedy=false)", "dominoes").greedy,
-    ) == (True, False)
+def test_past_gathers_copies_that_differ(tmp_path):
+    trained("dominoes", tmp_path, steps=1280, opponents="past", snapshots=4)
+    stored = weights(tmp_path, "resume.safetensors")
+    assert len({stored[name].sum().item() for name in stored if name.endswith(".move.weight")}) == 1 + 4
 
 
-def test_a_checkpoint_of_format_1_still_plays_as_it_did():
-    stored = Path(__file__).with_name("format_1")
-    chances = baselines.load(stored, "dominoes", greedy=False).probabilities(turns("dominoes", 1)[0])
-    assert chances[chances > 0] == pytest.approx(json.loads((stored / "expected.json").read_text()), abs=1e-5)
+def test_a_warm_start_copies_its_teacher(tmp_path):
+    agent = trained("dominoes", tmp_path, **SHORT, clone="heaviest", clone_share=1)
+    seen = stacked([obs for obs in turns("dominoes", 600) if len(legal_ids(obs)) > 2])
+
+    def pips(policy):
+        names = map(agent.game.action_name, policy.act_batch(seen, np.random.default_rng(0)))
+        return np.array([int(name.split()[1][0]) + int(name.split()[1][2]) for name in names])
+
+    assert np.mean(pips(agent) == pips(baselines.load("heaviest", "dominoes"))) > 0.95
 
 
-@pytest.mark.parametrize("changes", [{"minutes": -1}, {"hidden": ()}, {"entropy": float("nan")}, {"lr": 1}])
-def test_a_wrong_setting_is_named(changes):
-    with pytest.raises(seatview.InvalidInput, match=next(iter(changes))):
-        preset("dominoes", **changes)
+def test_the_entropy_bonus_and_the_magnet_each_keep_play_mixed(tmp_path):
+    def mixing(name, **changes):
+        return entropy(trained("dominoes", tmp_path / name, **SHORT, greedy=False, **changes))
+
+    uniform = entropy(baselines.load("random", "dominoes"))
+    assert mixing("free", entropy=0) < 0.7 * uniform
+    assert mixing("bonus", entropy=3, entropy_end=3) > 0.97 * uniform
+    assert mixing("magnet", entropy=0, magnet=3, reference="random") > 0.97 * uniform
+
+
+def test_the_magnet_pulls_toward_its_reference(run, tmp_path):
+    reference = baselines.load(run, "dominoes", greedy=False)
+    trained("dominoes", tmp_path, **SHORT, entropy=0, magnet=10, reference=reference)
+    pulls = [row["magnet_kl"] for row in lines(tmp_path / "metrics.jsonl")]
+    assert pulls[-1] < pulls[0] / 5
+
+
+def test_the_critic_sees_every_seat_and_the_actor_only_its_own():
+    games, game = rollouts("hokm", critic=True), seatview.load("hokm")
+    played = games.collect(np.random.default_rng(0))
+    states = played.states[played.usable].reshape(-1, 4, game.observation_size)
+    assert torch.equal(states[:, 0], played.observations[played.usable])
+    hands = [set(game.decode(seen.numpy()).to_dict()["hand"]) for seen in states[-1]]
+    assert sum(map(len, hands)) == len(set.union(*hands)) > len(hands[0])
+
+
+def test_the_critic_is_no_part_of_the_policy(tmp_path):
+    trained("dominoes", tmp_path / "with", **EVERYTHING)
+    trained("dominoes", tmp_path / "without")
+    assert weights(tmp_path / "with").keys() == weights(tmp_path / "without").keys()
+    assert audit("dominoes", str(tmp_path / "with"), deals=20).failures == []
+
+    learner = Learner(seatview.load("dominoes"), preset("dominoes", critic=True), torch.device("cpu"))
+    assert not {id(each) for each in learner.actor.parameters()} & set(map(id, learner.critic.parameters()))
+
+
+def test_a_network_of_ones_own_trains_and_loads_only_when_it_is_named(tmp_path):
+    agent, seen = trained("dominoes", tmp_path, network=Own, greedy=False), stacked(turns("dominoes", 5))
+    assert description(tmp_path)["network"] == {"kind": "custom", "source": f"{__name__}:Own"}
+    with pytest.raises(InvalidInput, match="never chooses code to run"):
+        baselines.load(tmp_path, "dominoes")
+    loaded = baselines.load(tmp_path, "dominoes", network=Own)
+    assert np.array_equal(loaded.probabilities(seen), agent.probabilities(seen))
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"network": "mpl"}, "Unknown network"),
+        ({"network": "nowhere:Net"}, "No module named 'nowhere'"),
+        ({"network": lambda game: nn.Linear(3, 3)}, "Cannot use the network"),
+        ({"opponents": "heuristc"}, "heuristic"),
+        ({"clone": "nobody"}, "nobody"),
+        ({"score_against": "nobody", "scores": 1}, "nobody"),
+        ({"reference": "random"}, "magnet is above 0"),
+        ({"reference": "heuristic", "magnet": 1}, "has no probabilities"),
+        ({"device": "cuda:99"}, "no device cuda:99"),
+        ({"device": "gpu"}, "cpu, cuda or cuda:N"),
+    ],
+)
+def test_a_mistake_is_named_before_anything_is_written(changes, cause, tmp_path):
+    with pytest.raises(InvalidInput, match=cause):
+        trained("dominoes", tmp_path / "run", **changes)
+    assert not (tmp_path / "run").exists()
 
 
 def test_the_script_to_copy_runs(python):

@@ -1,14 +1,11 @@
 """Self-play training, and the policies that it makes. The only package that needs torch."""
 
-from importlib.util import find_spec
-
 from seatview.errors import MissingExtra
+from seatview_baselines.learned import missing_for_training
 
-if missing := [
-    name for name in ("torch", "safetensors", "tensorboard", "matplotlib", "tomli_w") if not find_spec(name)
-]:
+if missing := missing_for_training():
     raise MissingExtra(
-        f"Training and checkpoints need {', '.join(missing)}. "
+        f"Training, checkpoints and learned need {', '.join(missing)}. "
         'Install seatview with its train extra: run pip install ".[train]" in its folder.'
     )
 

@@ -33,11 +33,6 @@ class Features:
     """Of one legal move. It names no suit or cell, so what is learned of one holds for all."""
     describe: Callable[[Any, Moves, Any, Array], None]
     """A kernel, (view, moves, context, rows): fill blank records, a row for each of two or more moves."""
-    with_observation: bool = False
-    """Whether the network also reads the observation itself."""
-
-    def __deepcopy__(self, memo: Any) -> "Features":
-        return self
 
 
 class Described(NamedTuple):

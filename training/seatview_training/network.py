@@ -38,7 +38,6 @@ class MLP(nn.Module):
 
     def __init__(self, game: Game, hidden: Sequence[int]) -> None:
         super().__init__()
-        self.hidden = tuple(hidden)
         self.layers = _stack(game.observation_size, *hidden)
         self.logits = nn.Linear(hidden[-1], game.num_actions)
         self.value = nn.Linear(hidden[-1], 1)
@@ -53,15 +52,10 @@ class MLP(nn.Module):
 class MoveNetwork(nn.Module):
     """Scores each legal move with the same weights, from its features and a summary of the position."""
 
-    def __init__(
-        self, game: Game, features: Features, hidden: Sequence[int], move_hidden: Sequence[int]
-    ) -> None:
+    def __init__(self, game: Game, hidden: Sequence[int], move_hidden: Sequence[int]) -> None:
         super().__init__()
-        self.game, self.features = game, features
-        self.hidden, self.move_hidden = tuple(hidden), tuple(move_hidden)
-        self.layers = _stack(
-            width(features.Context) + game.observation_size * features.with_observation, *hidden
-        )
+        self.game, features = game, _features(game)
+        self.layers = _stack(width(features.Context), *hidden)
         self.value = nn.Linear(hidden[-1], 1)
         self.summary = nn.Linear(hidden[-1], move_hidden[0])
         self.move = nn.Linear(width(features.Move), move_hidden[0], bias=False)
@@ -71,10 +65,8 @@ class MoveNetwork(nn.Module):
             self.logit.weight *= _NEAR_UNIFORM
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
-        described = describe(self.game, self.features, observations.cpu().numpy())
+        described = describe(self.game, _features(self.game), observations.cpu().numpy())
         contexts, moves, owners, actions = (torch.from_numpy(a).to(observations.device) for a in described)
-        if self.features.with_observation:
-            contexts = torch.cat([contexts, observations], dim=1)
         position = _through(self.layers, contexts)
         in_position = (self.move(moves) + self.summary(position).index_select(0, owners)).relu_()
         scores = self.logit(_through(self.move_layers, in_position)).squeeze(-1)
@@ -115,14 +107,13 @@ def build(game: Game, shape: Mapping[str, Any]) -> nn.Module:
     hidden = HIDDEN.check("hidden", shape["hidden"])
     if shape["kind"] == "mlp":
         return MLP(game, hidden)
-    features = _features(game)
-    if shape["features"] != features.version:
+    if shape["features"] != _features(game).version:
         raise InvalidInput(f"Features of version {shown(shape['features'])} need a newer seatview.")
-    return MoveNetwork(game, features, hidden, HIDDEN.check("move_hidden", shape["move_hidden"]))
+    return MoveNetwork(game, hidden, HIDDEN.check("move_hidden", shape["move_hidden"]))
 
 
 def _features(game: Game) -> Features:
-    if features := preset_of(game).features:
+    if features := preset_of(game.name).features:
         return features
     raise InvalidInput(f"{game.name} has no features for the network moves. Use mlp, or your own.")
 

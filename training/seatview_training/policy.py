@@ -11,6 +11,9 @@ from seatview.errors import InvalidInput
 from seatview_baselines.policies import MixedPolicy
 from seatview_training.network import masked_log_chances
 
+# Moves with the same features tie, but for rounding that depends on the size of the batch.
+_ROUNDING = 1e-4
+
 
 class NetworkPolicy(MixedPolicy):
     """It samples its move, or with `greedy` plays the likeliest."""
@@ -28,5 +31,6 @@ class NetworkPolicy(MixedPolicy):
             logits, _ = self.network(torch.from_numpy(observations).to(device))
             chances = masked_log_chances(logits.cpu().double(), torch.from_numpy(masks)).exp().numpy()
         if self.greedy:
-            return (np.arange(masks.shape[1]) == chances.argmax(axis=1, keepdims=True)).astype(float)
+            likeliest = chances >= chances.max(axis=1, keepdims=True) * (1 - _ROUNDING)
+            return (np.arange(masks.shape[1]) == likeliest.argmax(axis=1, keepdims=True)).astype(float)
         return chances

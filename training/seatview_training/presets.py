@@ -4,6 +4,7 @@ import importlib
 import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from seatview.core.game import Game, GameLike, load_game
@@ -20,15 +21,16 @@ class Preset:
     """For the network `moves`."""
 
 
-def preset_of(game: Game) -> Preset:
-    if any(module.name == game.name for module in pkgutil.iter_modules(games.__path__)):
-        return importlib.import_module(f"{games.__name__}.{game.name}").PRESET
+@cache
+def preset_of(name: str) -> Preset:
+    if any(module.name == name for module in pkgutil.iter_modules(games.__path__)):
+        return importlib.import_module(f"{games.__name__}.{name}").PRESET
     return Preset({})
 
 
 def suited_to(game: Game) -> Mapping[str, Any]:
     """The game's changes to the default settings."""
-    settings = preset_of(game).settings
+    settings = preset_of(game.name).settings
     return settings(game.rules) if callable(settings) else settings
 
 

@@ -96,7 +96,9 @@ def _private_store() -> dict[str, Any]:
         return {}
     rank, port = int(os.environ["RANK"]), int(os.environ["MASTER_PORT"])
     listener = socket.create_server((LOOPBACK, port)).detach() if rank == 0 else None
-    store = distributed.TCPStore(LOOPBACK, port, _launched(), rank == 0, master_listen_fd=listener)
+    store = distributed.TCPStore(  # type: ignore[attr-defined]
+        LOOPBACK, port, _launched(), rank == 0, master_listen_fd=listener
+    )
     return {"store": store, "rank": rank, "world_size": _launched()}
 
 
@@ -106,7 +108,7 @@ def _device(name: str) -> torch.device:
         raise InvalidInput(f"device must be cpu, cuda or cuda:N, not {shown(name)}.")
     if kind == "cpu":
         return torch.device(kind)
-    number, found = int(index or os.environ.get("LOCAL_RANK", 0)), torch.cuda.device_count()
+    number, found = int(index or os.environ.get("LOCAL_RANK", "0")), torch.cuda.device_count()
     if number >= found:
         raise InvalidInput(f"There is no device cuda:{number}: torch {torch.__version__} finds {found} GPUs.")
     return torch.device(kind, number)

@@ -62,7 +62,7 @@ class Rollouts:
         self._rewards = np.zeros((*shape, game.num_seats), np.float32)
         self._done, self._decided = np.zeros((2, *shape), bool)
         self._seats[: self._start] = np.arange(self._start)[:, np.newaxis]
-        self._of_a_decision = {
+        self._of_a_decision: dict[str, Array] = {
             "observations": self._observations,
             "masks": self._masks,
             "states": self._states,
@@ -98,7 +98,8 @@ class Rollouts:
             settings.gae_lambda,
         )
         unsettled = self._decided[span] & ~credit.settled
-        self._carried = self._carry(*np.nonzero(unsettled), credit.earned[unsettled] / self._scale)
+        times, games = np.nonzero(unsettled)
+        self._carried = self._carry(times, games, credit.earned[unsettled] / self._scale)
         kept = self._observations, self._masks, self._states, self._actions, self._log_chances
         arrays = *(array[span] for array in kept), credit.advantages, credit.advantages + self._values[span]
         usable = torch.from_numpy(np.flatnonzero(credit.settled))

@@ -175,7 +175,7 @@ class Run:
 
     def _save(self) -> None:
         (tensors, progress), game, settings = self._kept, self.game, self.settings.to_dict()
-        note = {"game_id": game.id, "rules": game.rules.to_dict(), "settings": settings}
+        note: dict[str, Any] = {"game_id": game.id, "rules": game.rules.to_dict(), "settings": settings}
         note |= {"progress": progress, "starts": self._starts}
         training = {**progress, "finished": self._share(progress) >= 1, "torch": torch.__version__}
         with folder.writing(self.folder):

@@ -6,7 +6,7 @@ from seatview.core.bits import count, first_few, has
 from seatview.core.jit import kernel
 from seatview.core.record import Array, Record
 from seatview.core.table import Moves
-from seatview.games.goofspiel.rules import NO_BID, SHOWN, all_points, card_of, face_value, worth
+from seatview.games.goofspiel.rules import NO_BID, SHOWN, card_of, face_value, worth
 from seatview.games.goofspiel.view import View
 from seatview_training.features import Features, Figure, figures
 from seatview_training.presets import Preset
@@ -56,7 +56,7 @@ def describe(view: View, moves: Moves, context: Context, rows: Array) -> None:
     context.lead = max(min(2 * lead / at_stake, 2), -2)
     context.lead_if_won = max(min(2 * (lead + value) / max(at_stake - value, 1), 2), -2)
     foes = view.opponent_hand if view.rules.bids == SHOWN else view.hand
-    usual = all_points(view.rules) * turns / cards
+    usual = turns * (cards + 1) / 2
     context.strength[0], context.strength[1] = 2 * worth(view.hand) / usual - 2, 2 * worth(foes) / usual - 2
 
     for index in range(turns):
