@@ -1,6 +1,7 @@
 """Every setting of a training run, and the TOML file that holds them."""
 
 import os
+import re
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
@@ -20,8 +21,9 @@ from seatview.errors import InvalidInput
 FORMAT = 1
 MAX_ROLLOUT = 2**22  # decisions held in memory at once
 HIDDEN = Wholes((), 1, 16_384, 16, "")
-SELF, PAST = "self", "past"
+SELF, PAST, NONE = "self", "past", "none"
 BUDGET = ("minutes", "steps")
+_PYTHON_WORD = re.compile(r"^([\w \t-]+=[ \t]*)(true|false|none)\b", re.IGNORECASE | re.MULTILINE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,12 +118,13 @@ class Settings:
             )
 
     def to_dict(self) -> dict[str, Any]:
-        """Ready for JSON or TOML. What is not set is left out, and an object is given by its name."""
+        """Ready for JSON or TOML. A budget that is not set is left out, and an object is given by its name."""
         stored = {field.name: _stored(getattr(self, field.name)) for field in fields(self)}
         stored["opponents"] = {}
         for policy, weight in self.opponents:
             stored["opponents"][_stored(policy)] = stored["opponents"].get(_stored(policy), 0) + weight
-        return {name: value for name, value in stored.items() if value is not None}
+        kept = {name: value for name, value in stored.items() if value is not None or name not in BUDGET}
+        return {name: NONE if value is None else value for name, value in kept.items()}
 
     def to_toml(self) -> str:
         """The text that `read_settings` reads."""
@@ -152,7 +155,7 @@ _LIMITS: Mapping[str, Option] = {
 
 def _standard_forms(given: Settings) -> dict[str, Any]:
     forms = {
-        name: limits.check(name, getattr(given, name))
+        name: limits.check(name, _whole_if_exact(getattr(given, name)))
         for name, limits in _LIMITS.items()
         if getattr(given, name) is not None or name not in BUDGET
     }
@@ -179,9 +182,14 @@ def _standard_forms(given: Settings) -> dict[str, Any]:
     }
 
 
+def _whole_if_exact(value: Any) -> Any:
+    """People write a million steps as 1e6."""
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value
+
+
 def _policy(setting: str, given: Any) -> Any:
     if isinstance(given, str):
-        return {"none": None, SELF: SELF, PAST: PAST}.get(plain(given), given.strip())
+        return {NONE: None, SELF: SELF, PAST: PAST}.get(plain(given), given.strip())
     if isinstance(given, os.PathLike):
         return os.path.abspath(given)
     if given is None or callable(given) or hasattr(given, "act"):
@@ -217,7 +225,7 @@ def read_settings(file: str | os.PathLike[str]) -> dict[str, Any]:
     """The changes in a TOML file, checked, for `preset(game, **changes)`."""
     path = Path(file).expanduser()
     try:
-        changes = tomllib.loads(read_text(path))
+        changes = tomllib.loads(_PYTHON_WORD.sub(r'\1"\2"', read_text(path)))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InvalidInput(f"{path} cannot be read as TOML: {error}") from None
     check_format(str(path), changes.pop("format", FORMAT), FORMAT)
