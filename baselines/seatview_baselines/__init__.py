@@ -2,7 +2,19 @@
 
 from seatview_baselines.arena.comparison import Comparison, compare
 from seatview_baselines.arena.evaluation import Result, evaluate
+from seatview_baselines.exploit.measure import exploitability
+from seatview_baselines.exploit.results import Exploitability
 from seatview_baselines.loading import load
 from seatview_baselines.registry import available, register
 
-__all__ = ["Comparison", "Result", "available", "compare", "evaluate", "load", "register"]
+__all__ = [
+    "Comparison",
+    "Exploitability",
+    "Result",
+    "available",
+    "compare",
+    "evaluate",
+    "exploitability",
+    "load",
+    "register",
+]

@@ -17,6 +17,10 @@ COMMANDS = {
         "seatview_baselines.arena.command:compare_command",
         "Compare two versions of a bot at one table.",
     ),
+    "exploit": (
+        "seatview_baselines.exploit.command:exploit_command",
+        "Measure what a best response wins against a policy.",
+    ),
     "audit": (
         "seatview.audit.command:audit_command",
         "Check that nothing hidden leaks and the deal is fair.",

@@ -34,10 +34,15 @@ class Report:
 
     def to_dict(self) -> dict[str, Any]:
         """Ready for JSON, with the version of this format and of seatview."""
-        fields = {
-            name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()
-        }
-        return {"format": FORMAT, "seatview": seatview.__version__, **fields}
+        return ready_for_json(self)
+
+
+def ready_for_json(result: Any) -> dict[str, Any]:
+    """The fields of a dataclass, after the versions."""
+    fields = {
+        name: list(value) if isinstance(value, tuple) else value for name, value in asdict(result).items()
+    }
+    return {"format": FORMAT, "seatview": seatview.__version__, **fields}
 
 
 def widest_lead(game: Game) -> float:

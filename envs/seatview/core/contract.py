@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -107,6 +107,8 @@ class GameSpec:
     """(rules) The labels that `position` can hold, all equally likely in each hand and place of the stock."""
     twin: Callable[[Any, Played, int, np.random.Generator], Played]
     """(rules, played, seat, rng) The same deal to this seat, with other hidden cards and private moves."""
+    starts: Callable[[Any], Iterable[Position]] | None = None
+    """(rules) Every first deal, lazily, all equally likely. Each must leave nothing to chance."""
     audits: Sequence[Callable[..., Finding]] = ()
     """(game, policy, seed, deals) Further checks that suit this game alone."""
 

@@ -39,6 +39,15 @@ class Tables:
         other.states, other.moves = clone(self.states), clone(self.moves)
         return other
 
+    def branch(self, rows: Array, actions: Array) -> Self:
+        """New tables: copies of these rows, which may repeat, each after its legal action."""
+        other = copy.copy(self)
+        whole = self.states.view(f"V{self.states.itemsize}")  # so that NumPy copies bytes, not members
+        other.rows, other.states = np.arange(len(rows)), whole[rows].view(self.states.dtype)
+        other.moves = np.empty(len(rows), Moves.dtype)
+        other.play(other.rows, actions)
+        return other
+
     def seed(self, seed: int, first_table: int = 0) -> None:
         """Make each row's next episodes depend on the seed and the row's number alone."""
         self._seed_rows(self.rows, derive(seed, "deals"), first_table + self.rows)

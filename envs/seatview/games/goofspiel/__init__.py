@@ -30,4 +30,5 @@ SPEC = GameSpec(
     arrange=positions.arrange,
     pack=rules.labels,
     twin=twin.twin,
+    starts=positions.starts,
 )

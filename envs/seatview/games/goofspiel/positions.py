@@ -1,14 +1,21 @@
 """Fixed positions of goofspiel. The stock is the order of the prizes, from the first turn on."""
 
+from collections.abc import Iterator
+from itertools import permutations
+
 from seatview.core.contract import Position, tidy
 from seatview.core.positions import Labels, complete_deal, read_first, read_hands
 from seatview.core.record import Array
 from seatview.errors import InvalidInput
-from seatview.games.goofspiel.rules import LABELS, SEATS, State
+from seatview.games.goofspiel.rules import LABELS, SEATS, Rules, State, labels
 
 
 def position(state: State) -> Position:
     return {"stock": [LABELS[prize] for prize in state.stock[: state.rules.cards]]}
+
+
+def starts(rules: Rules) -> Iterator[Position]:
+    return ({"stock": stock} for stock in permutations(labels(rules)))
 
 
 def arrange(states: Array, position: Position) -> None:

@@ -43,4 +43,5 @@ SPEC = GameSpec(
     arrange=positions.arrange,
     pack=lambda _: bids.FACE_LABELS,
     twin=twin.twin,
+    starts=positions.starts,
 )

@@ -1,5 +1,8 @@
 """Fixed positions of liar's dice."""
 
+from collections.abc import Iterator
+from itertools import product
+
 import numpy as np
 
 from seatview.core.contract import Position
@@ -7,7 +10,7 @@ from seatview.core.positions import Labels, given_hands, read_first, rest_from_s
 from seatview.core.record import Array
 from seatview.errors import InvalidInput
 from seatview.games.liars_dice.bids import FACE_LABELS, FACES, tidy
-from seatview.games.liars_dice.rules import State
+from seatview.games.liars_dice.rules import Rules, State
 from seatview.games.liars_dice.text import dice_labels
 
 _FACES = Labels("die face", FACE_LABELS, tidy)
@@ -15,6 +18,12 @@ _FACES = Labels("die face", FACE_LABELS, tidy)
 
 def position(state: State) -> Position:
     return {"hands": [dice_labels(cup) for cup in state.cups[: state.rules.seats]], "first": state.opener}
+
+
+def starts(rules: Rules) -> Iterator[Position]:
+    for dice in product(FACE_LABELS, repeat=rules.seats * rules.dice):
+        for first in range(rules.seats):
+            yield {"hands": [dice[seat :: rules.seats] for seat in range(rules.seats)], "first": first}
 
 
 def arrange(states: Array, position: Position) -> None:
