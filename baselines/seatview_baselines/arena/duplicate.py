@@ -27,10 +27,11 @@ Seating = Sequence[Policy]
 
 @dataclass(frozen=True)
 class Outcomes:
-    """Both arrays are [deal, seating, side]."""
+    """The arrays are [deal, seating, side]."""
 
     wins: Array
     scores: Array
+    last_rewards: Array
     alike: bool
     """Whether the seatings of each group left each deal in the very same state."""
 
@@ -42,6 +43,10 @@ class Figures:
     wins: Array
     points: Array
     alike: bool
+
+
+def check_effort(deals: int, workers: int) -> tuple[int, int]:
+    return check_whole("deals", deals, 1, MAX_DEALS), check_whole("workers", workers, 1, MAX_THREADS)
 
 
 def play_duplicate(
@@ -59,10 +64,7 @@ def play_duplicate(
     `tested` lists, for each seating, the sides of the policies under test; by default all sides. Seatings
     with the same list are a group, within which the other sides get the same random streams.
     """
-    deals, workers = (
-        check_whole("deals", deals, 1, MAX_DEALS),
-        check_whole("workers", workers, 1, MAX_THREADS),
-    )
+    deals, workers = check_effort(deals, workers)
     wins, points = np.empty((2, deals))
     done, alike = 0, True
     for chunk in in_chunks(partial(play_chunk, game, seatings, tested, seed), deals, workers):
@@ -78,7 +80,7 @@ def play_chunk(
 ) -> Outcomes:
     """Play these deals under each seating in turn."""
     tables, seats, sides = Tables(game, len(deals)), range(game.num_seats), game.num_sides
-    wins, scores = np.empty((2, len(deals), len(seatings), sides))
+    wins, scores, last_rewards = np.empty((3, len(deals), len(seatings), sides))
     endings: defaultdict[tuple[int, ...], set[bytes]] = defaultdict(set)
     for number, seating in enumerate(seatings):
         tables.seed(derive(seed, "arena"), deals.start)  # apart from the deals of any environment's seed
@@ -95,8 +97,9 @@ def play_chunk(
             where = f"deals {deals[0]} to {deals[-1]}" if fault.row is None else f"deal {deals[fault.row]}"
             raise PolicyError(f"{fault} ({game}, seed {seed}, {where})") from fault.__cause__
         wins[:, number], scores[:, number] = win_shares(tables), tables.states["scores"][:, :sides]
+        last_rewards[:, number] = tables.states["rewards"][:, :sides]
         endings[group].add(tables.states.view(np.uint8).tobytes())
-    return Outcomes(wins, scores, alike=all(len(group) == 1 for group in endings.values()))
+    return Outcomes(wins, scores, last_rewards, alike=all(len(group) == 1 for group in endings.values()))
 
 
 def own_lead(figures: Array) -> Array:

@@ -1,0 +1,50 @@
+"""A lower bound on exploitability: train a response against the frozen policy, and score it afresh."""
+
+import os
+from collections.abc import Mapping
+from contextlib import nullcontext
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from seatview.console import progress_bar
+from seatview.core.game import Game
+from seatview.core.policy import Policy
+from seatview_baselines.arena.duplicate import check_effort
+from seatview_baselines.exploit.results import LowerBound
+from seatview_baselines.exploit.scoring import score_response
+from seatview_training.checkpoint import read_description
+from seatview_training.ppo import train
+from seatview_training.presets import suited_to
+from seatview_training.settings import layered, read_settings
+
+# A preset may hold an agent near a mixed equilibrium. A best response need not mix at all.
+_UNMIXED = {"entropy_end": 0.0, "magnet": 0.0}
+
+
+def lower_bound(
+    game: Game,
+    policy: Policy,
+    budget: Mapping[str, Any],
+    out: str | os.PathLike[str] | None,
+    changes: Mapping[str, Any] | str | os.PathLike[str] | None,
+    deals: int,
+    seed: int,
+    workers: int,
+    progress: bool,
+) -> LowerBound:
+    """The work of `seatview_baselines.exploitability` when it has a budget."""
+    check_effort(deals, workers)  # before the training, not after it
+    settings = layered(
+        suited_to(game),
+        _UNMIXED | ({"scores": 0} if out is None else {}),
+        read_settings(changes) if isinstance(changes, str | os.PathLike) else changes or {},
+        {**budget, "seed": seed, "opponents": policy, "score_against": policy, "greedy": True},
+    )
+    with TemporaryDirectory(prefix="seatview-") if out is None else nullcontext(out) as folder:
+        response = train(game, folder, settings, progress=progress)
+        steps = read_description(Path(folder).expanduser())["training"]["steps"]
+    with progress_bar("Scoring the response", progress) as report:
+        scores = score_response(game, response, policy, deals, seed, workers, report)
+    kept = None if out is None else str(out)
+    return LowerBound(**LowerBound.heading(game, policy), **scores, steps=steps, seed=seed, out=kept)
