@@ -12,7 +12,7 @@ PLAN = Plan(
         Matchup("goofspiel", "pimc", "heuristic", 200),
         Matchup("goofspiel", "ismcts", "random", 200),
         Matchup("goofspiel", "ismcts", "heuristic", 200),
-        Matchup("goofspiel", "pimc", "ismcts", 200),
+        Matchup("goofspiel", "pimc", "ismcts", 100),
         Matchup(HIDDEN, "pimc", "heuristic", 200),
         Matchup(HIDDEN, "ismcts", "heuristic", 200),
     ],

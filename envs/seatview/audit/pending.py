@@ -51,7 +51,8 @@ def _faults(
         return witness(dealer, ways_to_ask(dealer, policy), seat, policy_stream(dealer.seed, "pending"))
 
     return_to_the_turn()
-    before, after = {seat: meets(seat) for seat in others}, {}
+    before = {seat: meets(seat) for seat in others}
+    after: dict[int, dict[str, Any]] = {}
     for action in pending.legal:
         return_to_the_turn()
         env.step(action)

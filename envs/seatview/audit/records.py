@@ -102,6 +102,6 @@ class Dealer:
             legal = np.flatnonzero(masks[seat]).tolist()
             env.step(self.game.action_id(move))
             following = env.possible_agents.index(env.agent_selection)
-            if len(legal) > 1 and following != seat and not masks[following][WAIT]:
+            if len(legal) > 1 and following > seat and not masks[following][WAIT]:
                 found.append(Pending(step, seat, following, legal))
         return found
