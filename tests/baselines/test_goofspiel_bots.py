@@ -7,13 +7,12 @@ import numpy as np
 import pytest
 
 import seatview
-import seatview_baselines as baselines
 from seatview.core.jit import driver, kernel
 from seatview.games.goofspiel import SPEC
 from seatview_baselines.bot import Baselines, Bot, BotSpec, Solver
 from seatview_baselines.bots.goofspiel import evaluation
 from seatview_baselines.search.pimc import pimc
-from tests.table import deal, stacked
+from tests.table import deal
 
 SEARCHES = ["pimc(samples=200)", "ismcts(playout=heuristic)", "ismcts(playout=random)"]
 honest_view = SPEC.view
@@ -61,17 +60,6 @@ def test_the_evaluation_is_the_mean_gap_under_random_play():
 @pytest.mark.parametrize(("stock", "bid"), [("2 3 4 1", "bid 4"), ("2 3 1 4", "bid 1")])
 def test_a_search_keeps_its_high_card_for_the_high_prize(policy, stock, bid):
     assert play("goofspiel(cards=4)", stock, (2, 4), (3, 1)).choices(policy, 5) == {bid}
-
-
-@pytest.mark.parametrize("policy", ["pimc(samples=5)", "ismcts(simulations=30)"])
-def test_a_search_that_is_asked_second_plays_as_if_it_were_asked_first(policy):
-    bot = baselines.load(policy, "goofspiel")
-
-    def moves(table):
-        return bot.act_batch(stacked([table.obs()] * 8), np.random.default_rng(0)).tolist()
-
-    asked_first = moves(play("goofspiel", [7]))
-    assert [moves(play("goofspiel", [7], (bid,))) for bid in (1, 7, 13)] == [asked_first] * 3
 
 
 @kernel

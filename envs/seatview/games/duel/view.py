@@ -74,7 +74,10 @@ def view(state: State, seat: int, view: View) -> None:
     for slot in range(TEAM):
         view.hand[slot] = state.elements[seat, slot]
     view.turn = state.turn
-    view.pending = state.pending - STRIKE if seat == 0 and state.pending != WAIT else NONE
+
+    # A forfeit voids its turn, so the last view is the same in whichever order the seats were asked.
+    has_chosen = seat == 0 and state.pending != WAIT and not state.done
+    view.pending = state.pending - STRIKE if has_chosen else NONE
 
 
 _show = view  # within the kernels below, `view` is an argument
@@ -132,7 +135,7 @@ def plausible(view: View) -> bool:
         replay(view, view.turn, state)
         and _field_fits(view, state)
         and _score_fits(view, state)
-        and (view.pending == NONE or (not state.deal_over and _allowed(state, 0, STRIKE + view.pending)))
+        and (view.pending == NONE or (not view.done and _allowed(state, 0, STRIKE + view.pending)))
     )
 
 
