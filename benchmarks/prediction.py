@@ -33,8 +33,8 @@ Edges = dict[tuple[str, str], float]
 """(winner, loser): the win share, where its interval is clear of a half."""
 
 
-def share(mean: float, low: float, high: float) -> str:
-    return f"{100 * mean:.0f} ({100 * low:.0f}-{100 * high:.0f})"
+def share(mean: float, low: float, high: float, decimals: int = 0) -> str:
+    return "{} ({}-{})".format(*(f"{100 * part:.{decimals}f}" for part in (mean, low, high)))
 
 
 def versus(game: str, policy: str, opponent: str, deals: int) -> str:

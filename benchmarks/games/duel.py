@@ -36,7 +36,7 @@ _TIE = 1e-9
 
 def percent(outcomes: list[float]) -> str:
     values = np.array(outcomes, float)
-    return share(values.mean(), *share_interval(values, 1.0))
+    return share(values.mean(), *share_interval(values, 1.0), decimals=1)
 
 
 def matrix_figures(game: str, positions: list[Observation], depth: int) -> list[str]:
@@ -56,7 +56,7 @@ def matrix_figures(game: str, positions: list[Observation], depth: int) -> list[
 
 
 def balance(game: str) -> None:
-    """Every pair of baselines plays, each against itself too, and one random position is kept of each game."""
+    """Every pair of baselines plays, each against itself too, and each game gives one random position."""
     limit, rng = seatview.load(game).rules.turns, np.random.default_rng(SEED)
     positions, at_limit = [], {}
     for number, pair in enumerate(combinations_with_replacement(POLICIES, 2)):
