@@ -32,14 +32,19 @@ def summary(name):
 @pytest.mark.parametrize("game", every_variant(), ids=str)
 def test_every_choice_is_described_by_figures_of_a_modest_size(game):
     seen, (contexts, moves, owners, actions) = described(game)
-    choices = [(row, action) for row, obs in enumerate(seen) for action in legal_ids(obs) if legal_ids(obs)[1:]]
+    choices = [
+        (row, action) for row, obs in enumerate(seen) for action in legal_ids(obs) if legal_ids(obs)[1:]
+    ]
     assert sorted(zip(owners, actions, strict=True)) == choices
     assert 0 < max(np.abs(contexts).max(), np.abs(moves).max()) < 20
 
 
 @pytest.mark.parametrize("game_id", seatview.registry.BUILT_IN)
 def test_the_features_are_those_of_their_version(game_id):
-    name, pinned = seatview.load(game_id).name, json.loads(Path(__file__).with_name("features.json").read_text())
+    name, pinned = (
+        seatview.load(game_id).name,
+        json.loads(Path(__file__).with_name("features.json").read_text()),
+    )
     assert summary(name) == pytest.approx(pinned[name][str(preset_of(name).features.version)], abs=2e-5)
 
 

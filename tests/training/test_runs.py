@@ -48,7 +48,11 @@ def test_a_seed_repeats_a_run_and_the_callers_torch_is_left_alone(tmp_path):
 @pytest.mark.parametrize("game", ["dominoes(match=True,reward=points)", "liars_dice(seats=3)", "duel"])
 @pytest.mark.parametrize("updates", [0, 1, 6])
 def test_an_interrupted_run_goes_on_to_the_same_end(game, updates, tmp_path, monkeypatch):
-    whole, parts, settings = tmp_path / "whole", tmp_path / "parts", EVERYTHING | {"scores": 2, "score_deals": 4}
+    whole, parts, settings = (
+        tmp_path / "whole",
+        tmp_path / "parts",
+        EVERYTHING | {"scores": 2, "score_deals": 4},
+    )
     trained(game, whole, **settings)
     interrupt_after(updates, monkeypatch)
     with pytest.raises(KeyboardInterrupt):

@@ -13,7 +13,10 @@ CLEAN = 'steps = 64\nhidden = [8]\ncritic = true # café\n\n[opponents]\nself = 
 def test_flags_override_the_file_and_the_file_the_preset(tmp_path, cli):
     (tmp_path / "mine.toml").write_text("minutes = 9\nentropy = 0.3\nclip = 0.3\nnum_envs = 4\nscores = 0")
     flags = ["--steps", 10, "--set", "clip=0.4", "--opponent", "self=3", "--opponent", "pimc(samples=2)"]
-    assert cli("train", "dominoes", "--config", tmp_path / "mine.toml", "--out", tmp_path / "run", *flags)[0] == 0
+    assert (
+        cli("train", "dominoes", "--config", tmp_path / "mine.toml", "--out", tmp_path / "run", *flags)[0]
+        == 0
+    )
     used = description(tmp_path / "run")["training"]["settings"]
     assert (used["network"], used["entropy"], used["clip"], used["steps"]) == ("moves", 0.3, 0.4, 10)
     assert (used["opponents"], "minutes" in used) == ({"self": 0.75, "pimc(samples=2)": 0.25}, False)

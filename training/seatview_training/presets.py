@@ -12,6 +12,9 @@ from seatview_training import games
 from seatview_training.features import Features
 from seatview_training.settings import Settings, layered
 
+# Where good play is mixed, plain self-play circles the equilibrium. A magnet that trails it damps that.
+MIXED: dict[str, Any] = {"magnet": 0.3, "magnet_rate": 0.01, "entropy_end": 0.02}
+
 
 @dataclass(frozen=True)
 class Preset:

@@ -106,8 +106,8 @@ class Settings:
     """For torch, such as `cuda`. The games always run on the processor."""
     threads: int = 1
     """For torch. More pay only with large layers and idle cores: on busy ones they wait for each other."""
-    bfloat16: bool = True
-    """Train in mixed precision where the hardware makes it faster. The saved policy is always float32."""
+    bfloat16: bool = False
+    """Train in mixed precision, where the hardware has it. It pays only with wide layers."""
 
     def __post_init__(self) -> None:
         for name, value in _standard_forms(self).items():

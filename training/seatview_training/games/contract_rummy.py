@@ -170,7 +170,6 @@ PRESET = Preset(
         "hidden": (64, 64),
         "move_hidden": (64, 32),
         "greedy": True,
-        "bfloat16": False,
         "clone": "heuristic",
         "entropy": 0.02,
         "score_deals": 100,

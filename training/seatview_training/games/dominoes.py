@@ -122,6 +122,6 @@ def describe(view: View, moves: Moves, context: Context, rows: Array) -> None:
 
 
 PRESET = Preset(
-    {"network": "moves", "hidden": (64, 32), "greedy": True, "learning_rate": 3e-3, "bfloat16": False},
+    {"network": "moves", "hidden": (64, 32), "greedy": True, "learning_rate": 3e-3},
     Features(1, Context, Move, describe),
 )

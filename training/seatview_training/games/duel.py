@@ -9,7 +9,7 @@ from seatview.core.table import Moves
 from seatview.games.duel.rules import ELEMENTS, SEATS, STRIKE, SWITCH, TEAM, beats, strike_damage
 from seatview.games.duel.view import View
 from seatview_training.features import Features, Figure, figures
-from seatview_training.presets import Preset
+from seatview_training.presets import MIXED, Preset
 
 KINDS = 3  # strike, ambush and switch
 SAME, BETTER, WORSE = range(ELEMENTS)
@@ -94,6 +94,6 @@ def describe(view: View, moves: Moves, context: Context, rows: Array) -> None:
 
 
 PRESET = Preset(
-    {"network": "moves", "hidden": (64, 64), "move_hidden": (32, 16), "bfloat16": False},
+    MIXED | {"network": "moves", "hidden": (64, 64), "move_hidden": (32, 16), "magnet_rate": 0.05},
     Features(1, Context, Move, describe),
 )

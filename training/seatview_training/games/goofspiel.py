@@ -9,7 +9,7 @@ from seatview.core.table import Moves
 from seatview.games.goofspiel.rules import NO_BID, SHOWN, card_of, face_value, worth
 from seatview.games.goofspiel.view import View
 from seatview_training.features import Features, Figure, figures
-from seatview_training.presets import Preset
+from seatview_training.presets import MIXED, Preset
 
 NEAR = 3  # a card's place is told apart up to this far from the prize's
 
@@ -70,6 +70,6 @@ def describe(view: View, moves: Moves, context: Context, rows: Array) -> None:
 
 
 PRESET = Preset(
-    {"network": "moves", "hidden": (64, 32), "move_hidden": (32, 16), "bfloat16": False},
+    MIXED | {"network": "moves", "hidden": (64, 32), "move_hidden": (32, 16), "magnet_rate": 0.05},
     Features(1, Context, Move, describe),
 )

@@ -178,6 +178,6 @@ def describe(view: View, moves: Moves, context: Context, rows: Array) -> None:
 
 
 PRESET = Preset(
-    {"network": "moves", "hidden": (64, 64), "move_hidden": (64, 32), "greedy": True, "bfloat16": False},
+    {"network": "moves", "hidden": (64, 64), "move_hidden": (64, 32), "greedy": True},
     Features(1, Context, Move, describe),
 )

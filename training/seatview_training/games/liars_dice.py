@@ -22,7 +22,7 @@ from seatview.games.liars_dice.rules import (
 )
 from seatview.games.liars_dice.view import View
 from seatview_training.features import Features, Figure, figures
-from seatview_training.presets import Preset
+from seatview_training.presets import MIXED, Preset
 
 FEW = 4  # bids are told apart up to this many
 
@@ -136,8 +136,8 @@ def describe(view: View, moves: Moves, context: Context, rows: Array) -> None:
 
 def _settings(rules: Any) -> Mapping[str, Any]:
     if rules.dice == 1:
-        return {"hidden": (128, 128)}
-    return {"network": "moves", "hidden": (64, 32), "move_hidden": (32, 16), "bfloat16": False}
+        return MIXED | {"hidden": (128, 128), "entropy": 0.2, "gae_lambda": 0.5, "minibatch": 1024}
+    return MIXED | {"network": "moves", "hidden": (64, 32), "move_hidden": (32, 16), "magnet_rate": 0.05}
 
 
 PRESET = Preset(_settings, Features(1, Context, Move, describe))
