@@ -61,7 +61,8 @@ def update(
 ) -> dict[str, float]:
     """Improve the networks on one rollout, and return the means of some figures to watch."""
     settings, optimiser = learner.settings, learner.optimiser
-    optimiser.param_groups[0]["lr"] = settings.learning_rate * (1 - spent)
+    learning_rate = settings.clone_learning_rate if cloning else settings.learning_rate
+    optimiser.param_groups[0]["lr"] = learning_rate * (1 - spent)
     entropy_bonus = settings.entropy + (settings.entropy_end - settings.entropy) * spent
     # All processes must take the same number of steps, and scale their advantages alike.
     own = played.advantages[played.usable].double()

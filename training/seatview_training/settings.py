@@ -58,6 +58,8 @@ class Settings:
     """A policy to imitate at the start; `none` for no warm start."""
     clone_share: float = 0.1
     """The share of the budget that goes to that."""
+    clone_learning_rate: float = 0.01
+    """The learning rate meanwhile. A teacher's moves are far less noisy than rewards."""
 
     num_envs: int = 1024
     """Games played at once, in each process."""
@@ -137,9 +139,8 @@ _LIMITS: Mapping[str, Option] = {
     **dict.fromkeys(("hidden", "move_hidden", "critic_hidden"), HIDDEN),
     **dict.fromkeys(("critic", "greedy", "bfloat16"), Switch(False, "")),
     **dict.fromkeys(("snapshots", "epochs"), Whole(0, 1, 100, "")),
-    **dict.fromkeys(
-        ("clone_share", "learning_rate", "discount", "gae_lambda", "magnet_rate"), Real(0, 0, 1, "")
-    ),
+    **dict.fromkeys(("learning_rate", "clone_learning_rate"), Real(0, 0, 1, "")),
+    **dict.fromkeys(("clone_share", "discount", "gae_lambda", "magnet_rate"), Real(0, 0, 1, "")),
     **dict.fromkeys(("entropy", "entropy_end", "clip"), Real(0, 0, 10, "")),
     **dict.fromkeys(("value_weight", "magnet", "proximal"), Real(0, 0, 100, "")),
     "num_envs": Whole(0, 1, 2**16, ""),

@@ -70,6 +70,13 @@ def describe(view: View, moves: Moves, context: Context, rows: Array) -> None:
 
 
 PRESET = Preset(
-    MIXED | {"network": "moves", "hidden": (64, 32), "move_hidden": (32, 16), "magnet_rate": 0.05},
+    MIXED
+    | {
+        "network": "moves",
+        "hidden": (64, 32),
+        "move_hidden": (32, 16),
+        "magnet_rate": 0.05,
+        "opponents": {"self": 7, "heuristic": 1},
+    },
     Features(1, Context, Move, describe),
 )
