@@ -1,37 +1,106 @@
-"""The memory and score of a two-minute run on dominoes: `python -m benchmarks.training [SEED...]`."""
+"""The time to a 57% win share against `heaviest` in dominoes, beside sb3-contrib's MaskablePPO.
 
-import json
-import resource
-import subprocess
+`python -m benchmarks.training [SEED...]`. Both learners play against `heaviest`, on one thread. The clock is
+processor time. It leaves out imports, compiling and scoring.
+"""
+
 import sys
 import tempfile
+import time
+from collections.abc import Iterator
+from functools import partial
+from statistics import median
+from typing import Any
+
+import gymnasium
+import numpy as np
+import torch
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.vec_env import DummyVecEnv
 
 import seatview_baselines as baselines
 from benchmarks.plan import machine, print_table
 from benchmarks.strength import SEED
+from seatview.core.record import Array
+from seatview.core.tables import Observation
+from seatview_training import preset, train
 
-OPPONENTS = ("classic_pimc", "classic_pimc(ties=per_sample)")
+GAME, OPPONENT, GOAL, DEALS = "dominoes", "heaviest", 0.57, 10_000
+PEER_LIMIT = 300.0  # seconds
+PEER_ENVS = 64
+PEER_SETTINGS: dict[str, Any] = {
+    "n_steps": 64,
+    "batch_size": 512,
+    "n_epochs": 3,
+    "learning_rate": 1e-3,
+    "gamma": 1.0,
+    "gae_lambda": 0.9,
+    "ent_coef": 0.02,
+    "policy_kwargs": {"net_arch": [128, 64], "activation_fn": torch.nn.ReLU},
+}
+
+Progress = Iterator[tuple[float, Any]]
+"""Better and better agents, each with the seconds that it took."""
 
 
-def row(seed: str) -> list[str]:
-    with tempfile.TemporaryDirectory() as out:
-        command = f"-m seatview train dominoes --minutes 2 --seed {seed} --json --out".split()
-        run = json.loads(
-            subprocess.run([sys.executable, *command, out], check=True, stdout=subprocess.PIPE).stdout
-        )
-        results = [
-            baselines.evaluate("dominoes", out, opponent, 10_000, SEED, workers=2) for opponent in OPPONENTS
-        ]
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    shares = [
-        "{:.1%} ({:.1%} to {:.1%})".format(result.win_share, *result.win_share_ci) for result in results
-    ]
-    return [seed, f"{run['training']['steps']:,}", f"{peak / 1e9:.2f} GB", *shares]
+class PeerPolicy:
+    def __init__(self, model: MaskablePPO) -> None:
+        self.model = model
+
+    def act(self, obs: Observation, rng: np.random.Generator) -> int:
+        return int(self.act_batch(obs, rng))
+
+    def act_batch(self, obs: Observation, rng: np.random.Generator) -> Array:
+        return self.model.predict(obs["observation"], action_masks=obs["action_mask"], deterministic=True)[0]
+
+
+def peer(seed: int) -> Progress:
+    seats = DummyVecEnv([partial(gymnasium.make, f"seatview/{GAME}-v0", opponent=OPPONENT)] * PEER_ENVS)
+    seats.reset()
+    seats.step(np.stack(seats.env_method("action_masks")).argmax(axis=1))  # compiles
+    model, seconds = MaskablePPO("MlpPolicy", seats, seed=seed, **PEER_SETTINGS), 0.0
+    while seconds < PEER_LIMIT:
+        began = time.process_time()
+        model.learn(max(model.num_timesteps // 10, 1), reset_num_timesteps=False)
+        seconds += time.process_time() - began
+        yield seconds, PeerPolicy(model)
+
+
+def ours(seed: int, **changes: Any) -> Progress:
+    """The schedules depend on the budget, so each agent is a new run, of half as many steps again."""
+    for updates in (round(1.5**power) for power in range(1, 16)):
+        settings = preset(GAME, steps=updates * 2**14, seed=seed, opponents=OPPONENT, scores=0, **changes)
+        with tempfile.TemporaryDirectory() as out:
+            began = time.process_time()
+            agent = train(GAME, out, settings, progress=False)
+            yield time.process_time() - began, agent
+
+
+def time_to_goal(progress: Progress) -> float:
+    for seconds, agent in progress:
+        if baselines.evaluate(GAME, agent, OPPONENT, DEALS, SEED).win_share >= GOAL:
+            return seconds
+    return float("inf")
+
+
+LEARNERS = {
+    "MaskablePPO": peer,
+    "seatview, preset": ours,
+    "seatview, `network=mlp`": partial(ours, network="mlp", hidden=(128, 64)),
+}
+
+
+def rows(seeds: list[int]) -> Iterator[list[str]]:
+    medians = []
+    for name, learner in LEARNERS.items():
+        times = [time_to_goal(learner(seed)) for seed in seeds]
+        medians.append(median(times))
+        each = ", ".join(f"{seconds:.1f}" for seconds in times)
+        yield [name, each, f"{medians[-1]:.1f}", f"{medians[0] / medians[-1]:.1f}"]
 
 
 if __name__ == "__main__":
-    print(f"{machine()}. Win shares over 10,000 deals of seed {SEED}, with 95% intervals.")
-    print_table(
-        ("Seed", "Steps", "Peak memory", *(f"Against `{name}`" for name in OPPONENTS)),
-        map(row, sys.argv[1:] or ["0"]),
-    )
+    torch.set_num_threads(1)
+    next(ours(0))  # imports and compiles
+    print(f"{machine()}. Seconds to {GOAL:.0%} against {OPPONENT}, over {DEALS:,} deals of seed {SEED}.")
+    print_table(("Learner", "By seed", "Median", "Times sooner"), rows(list(map(int, sys.argv[1:] or "012"))))

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 import seatview
 from seatview_training import preset
 from seatview_training.advantages import credit_seats
+from seatview_training.learner import Learner
 from seatview_training.network import MLP
-from seatview_training.rollout import SelfPlay
+from seatview_training.rollout import Rollouts
 
 
 def test_a_seat_is_credited_with_a_loss_that_the_other_seats_move_brings():
@@ -57,9 +58,10 @@ def test_cutting_play_into_rollouts_loses_no_decision_and_no_reward():
             )
 
     def decisions(rollout):
-        games, found = SelfPlay(game, preset(game, num_envs=4, rollout=rollout, gae_lambda=0.0)), []
+        learner = Learner(game, preset(game, num_envs=4, rollout=rollout, gae_lambda=0), torch.device("cpu"))
+        learner.actor, games, found = FirstLegal(game, [1]), Rollouts(game, learner), []
         for _ in range(120 // rollout):
-            played = games.collect(FirstLegal(game, [1]))
+            played = games.collect(np.random.default_rng(0))
             found += [
                 (played.observations[row].numpy().tobytes(), round(played.returns[row].item(), 4))
                 for row in played.usable
