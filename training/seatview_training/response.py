@@ -18,8 +18,8 @@ from seatview_training.ppo import train
 from seatview_training.presets import suited_to
 from seatview_training.settings import layered, read_settings
 
-# A preset may hold an agent near a mixed equilibrium. A best response need not mix at all.
-_UNMIXED = {"entropy_end": 0.0, "magnet": 0.0}
+# Against a frozen policy a learner settles early on the first line that pays. This keeps it looking.
+_ENTROPY = 0.3
 
 
 def lower_bound(
@@ -36,8 +36,8 @@ def lower_bound(
     """The work of `seatview_baselines.exploitability` when it has a budget."""
     check_effort(deals, workers)  # before the training, not after it
     settings = layered(
-        suited_to(game),
-        _UNMIXED | ({"scores": 0} if out is None else {}),
+        _suited_to_a_response(game),
+        {"scores": 0} if out is None else {},
         read_settings(changes) if isinstance(changes, str | os.PathLike) else changes or {},
         {**budget, "seed": seed, "opponents": policy, "score_against": policy, "greedy": True},
     )
@@ -48,3 +48,10 @@ def lower_bound(
         scores = score_response(game, response, policy, deals, seed, workers, report)
     kept = None if out is None else str(out)
     return LowerBound(**LowerBound.heading(game, policy), **scores, steps=steps, seed=seed, out=kept)
+
+
+def _suited_to_a_response(game: Game) -> dict[str, Any]:
+    """A preset may hold an agent near a mixed equilibrium, but a best response need not mix at all."""
+    settings = {**suited_to(game), "entropy_end": 0.0, "magnet": 0.0}
+    is_warm = layered(settings).clone is not None  # a large bonus would undo the warm start
+    return settings if is_warm else settings | {"entropy": _ENTROPY}
