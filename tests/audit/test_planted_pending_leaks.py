@@ -1,4 +1,4 @@
-"""Each test lets a pending move of goofspiel slip out in one way, and the audit must name it."""
+"""Each test lets a pending move slip out in one way, and the audit must name it."""
 
 from dataclasses import replace
 
@@ -10,10 +10,12 @@ from seatview.api.batch import Batch
 from seatview.audit import audit
 from seatview.core.game import Game
 from seatview.core.jit import kernel
+from seatview.games import duel
+from seatview.games.duel.rules import SWITCH
 from seatview.games.goofspiel import SPEC, worlds
 from tests.table import legal_ids
 
-honest_view = SPEC.view
+honest_view, honest_duel_view = SPEC.view, duel.SPEC.view
 CHECK = "pending moves"
 
 
@@ -101,6 +103,19 @@ def test_a_leak_in_the_compiled_view():
     found = failures(replace(SPEC, view=view_with_a_glimpse, plausible=anything_goes))
     assert "by its observation" in found[CHECK]
     assert "by its observation" in found["twins"]
+
+
+@kernel
+def view_in_which_a_switch_shows_early(state, seat, seen):
+    honest_duel_view(state, seat, seen)
+    if seat == 1 and state.pending >= SWITCH:
+        seen.active[1] = state.pending - SWITCH
+
+
+def test_a_pending_switch_that_shows_in_a_duel():
+    spec = replace(duel.SPEC, view=view_in_which_a_switch_shows_early, plausible=anything_goes)
+    found = audit(seatview.load(spec), "random", deals=20).failures
+    assert "by its observation" in {finding.check: finding.detail for finding in found}[CHECK]
 
 
 def test_a_leak_in_the_batch_alone(monkeypatch):

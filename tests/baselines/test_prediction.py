@@ -138,13 +138,13 @@ def test_a_tied_move_is_weaker_evidence():
 @pytest.mark.parametrize(
     ("safety", "chances"),
     [
-        (0.1, (10 / 40, 1 / 40, 28 / 40, 1 / 40)),
-        (0.4, (20 / 50, 1 / 50, 28 / 50, 1 / 50)),
+        (0.1, (10 / 40, 28 / 40, 1 / 40, 1 / 40)),
+        (0.4, (20 / 50, 28 / 50, 1 / 50, 1 / 50)),
         (1.0, (1, 0, 0, 0)),
     ],
 )
 def test_adaptive_yomi_plays_one_layer_above_its_estimate_and_else_safely(safety, chances):
-    table, options = sit("ladder").play("a", "c"), {"layers": 3, "safety": safety}
+    table, options = sit("ladder").play("a", "b"), {"layers": 3, "safety": safety}
     assert [choice.chance for choice in why(table, **options).layers] == pytest.approx(chances)
     moves = {"a": chances[0] + chances[3], "b": chances[1], "c": chances[2]}
     counts = played(table, bot(table, "yomi", **options), times=2000)
