@@ -23,6 +23,8 @@ class Matchup:
 class Plan:
     peer: str
     """The OpenSpiel game, with its parameters, that the batch is timed against."""
+    learned: Sequence[Matchup]
+    """Of the shipped agents."""
     matchups: Sequence[Matchup]
 
 

@@ -13,6 +13,7 @@ MATCH = "contract_rummy(match=True)"
 
 PLAN = Plan(
     peer="gin_rummy",
+    learned=[Matchup("contract_rummy", "learned", "heuristic", 3000)],
     matchups=[
         Matchup(MATCH, "heuristic", "random", 100),
         Matchup("contract_rummy", "pimc", "heuristic", 500),

@@ -2,6 +2,10 @@ from benchmarks.plan import Matchup, Plan
 
 PLAN = Plan(
     peer="python_block_dominoes",
+    learned=[
+        Matchup("dominoes", "learned", "classic_pimc", 20_000),
+        Matchup("dominoes", "learned", "pimc", 2000),
+    ],
     matchups=[
         Matchup("dominoes", "heaviest", "random", 20_000),
         Matchup("dominoes", "heuristic", "heaviest", 20_000),

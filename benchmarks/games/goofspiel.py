@@ -4,6 +4,10 @@ HIDDEN = "goofspiel(bids=hidden)"
 
 PLAN = Plan(
     peer="goofspiel(num_cards=13)",
+    learned=[
+        Matchup("goofspiel", "learned", "heuristic", 10_000),
+        Matchup("goofspiel", "learned", "nash", 1000),
+    ],
     matchups=[
         Matchup("goofspiel", "heuristic", "random", 10_000),
         Matchup("goofspiel", "heuristic(overbid=0)", "random", 10_000),

@@ -2,6 +2,7 @@ from benchmarks.plan import Matchup, Plan
 
 PLAN = Plan(
     peer="spades",
+    learned=[Matchup("hokm", "learned", "heuristic", 10_000)],
     matchups=[
         Matchup("hokm", "heuristic", "random", 20_000),
         Matchup("hokm", "heuristic(memory=False)", "random", 20_000),

@@ -4,6 +4,10 @@ MATCH = "liars_dice(match=True)"
 
 PLAN = Plan(
     peer="liars_dice(numdice=5)",
+    learned=[
+        Matchup("liars_dice", "learned", "hard", 50_000),
+        Matchup("liars_dice(dice=1)", "learned", "hard", 50_000),
+    ],
     matchups=[
         Matchup(MATCH, "easy", "random", 10_000),
         Matchup(MATCH, "medium", "easy", 10_000),

@@ -70,7 +70,7 @@ def test_a_process_that_is_stopped_goes_on_to_the_same_end(stop, status, tmp_pat
     (tmp_path / "mine.toml").write_text(settings.to_toml())
     train("dominoes", whole, settings, progress=False)
     # A test run in the background inherits an ignored SIGINT.
-    script = "import signal, sys, seatview.cli as c; signal.signal(2, signal.default_int_handler); sys.exit(c.main())"
+    script = "import signal as s, seatview.cli as c; s.signal(2, s.default_int_handler); exit(c.main())"
     command = [sys.executable, "-c", script, "train", "dominoes", "--config", "mine.toml", "--out", "parts"]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
         while process.poll() is None and not (

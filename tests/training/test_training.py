@@ -83,7 +83,7 @@ def test_it_learns_the_best_reply_to_a_named_opponent(tmp_path):
         ("goofspiel", lambda foe: [("self", 3), (foe, 1)], 1 / 8),
         ("goofspiel", lambda foe: [("past", 1), (foe, 1)], 1 / 4),
         ("hokm", lambda foe: foe, 1 / 2),
-        ("liars_dice(seats=3)", lambda foe: foe, 2 / 3),
+        ("dominoes(seats=4)", lambda foe: [("self", 1), (foe, 1)], 1 / 4),
     ],
 )
 def test_an_opponent_makes_its_share_of_the_moves_and_none_is_learned_from(game, opponents, share):

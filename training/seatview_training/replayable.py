@@ -26,6 +26,7 @@ class ReplayableBatch(Batch):
         if self._lengths.max() == (room := self._history.shape[1]):
             self._history = np.pad(self._history, ((0, 0), (0, room + 1)))
         self._history[self._tables.rows, self._lengths] = actions
+        self._history[out.done] = WAIT
         self._lengths = (self._lengths + 1) * ~out.done
 
     def state_from(self, rows: Array, seats: Array) -> Array:

@@ -120,7 +120,7 @@ class Settings:
             )
 
     def to_dict(self) -> dict[str, Any]:
-        """Ready for JSON or TOML. A budget that is not set is left out, and an object is given by its name."""
+        """Ready for JSON or TOML. An unset budget is left out, and an object is given by its name."""
         stored = {field.name: _stored(getattr(self, field.name)) for field in fields(self)}
         stored["opponents"] = {}
         for policy, weight in self.opponents:
