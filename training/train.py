@@ -15,7 +15,7 @@ OPPONENTS = ["random", "heuristic"]
 
 def main(out: str = f"runs/mine-{time.strftime('%Y%m%d-%H%M%S')}", minutes: str = "2") -> None:
     # `seatview_training.Settings` documents every setting.
-    settings = preset(GAME, minutes=float(minutes), hidden=(256, 128), entropy=0.15, seed=0)
+    settings = preset(GAME, minutes=float(minutes), opponents={"self": 3, "past": 1}, entropy=0.15, seed=0)
     agent = train(GAME, out, settings)
     for opponent in OPPONENTS:
         print(baselines.evaluate(GAME, agent, opponent, deals=5000, seed=0))
