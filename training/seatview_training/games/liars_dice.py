@@ -137,7 +137,13 @@ def describe(view: View, moves: Moves, context: Context, rows: Array) -> None:
 def _settings(rules: Any) -> Mapping[str, Any]:
     if rules.dice == 1:
         return MIXED | {"hidden": (128, 128), "entropy": 0.2, "gae_lambda": 0.5, "minibatch": 1024}
-    return MIXED | {"network": "moves", "hidden": (64, 32), "move_hidden": (32, 16), "magnet_rate": 0.05}
+    return MIXED | {
+        "network": "moves",
+        "hidden": (64, 32),
+        "move_hidden": (32, 16),
+        "magnet_rate": 0.05,
+        "opponents": {"self": 15, "heuristic": 1},
+    }
 
 
 PRESET = Preset(_settings, Features(1, Context, Move, describe))
