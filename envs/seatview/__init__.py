@@ -5,6 +5,8 @@ on first use, which keeps the command line quick.
 """
 
 from importlib.metadata import version
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from seatview.errors import (
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from seatview.api.batch import Batch
     from seatview.api.parallel import ParallelEnv
     from seatview.core.game import Game, GameLike
+    from seatview.core.replay import Replay
 
 __version__ = version("seatview")
 __all__ = [
@@ -35,6 +38,7 @@ __all__ = [
     "env",
     "game_names",
     "load",
+    "load_replay",
     "parallel_env",
     "register",
 ]
@@ -45,6 +49,13 @@ def load(game: "GameLike", **options: Any) -> "Game":
     from seatview.core.game import load_game
 
     return load_game(game, **options)
+
+
+def load_replay(path: str | PathLike[str]) -> "Replay":
+    """A saved game. It is played through on loading, and refused if a move or the result does not hold."""
+    from seatview.core.replay import read_replay
+
+    return read_replay(Path(path))
 
 
 def env(game: "GameLike", **settings: Any) -> "AECEnv":

@@ -9,6 +9,7 @@ import numpy as np
 
 from seatview.core.actions import Referee
 from seatview.core.game import Game
+from seatview.core.log import Log
 from seatview.core.naming import shown
 from seatview.core.options import check_whole
 from seatview.core.policy import Player, find_policy, policy_stream
@@ -56,6 +57,7 @@ class SeatedGames:
         self._players = [Player(find_policy(p, game), game) for p in policies + [partner] * self._has_partner]
         self._opponents = np.zeros(count, np.int64)
         self._owed = np.zeros(count)
+        self._logged = count == 1
         self._begun = self._interrupted = False
 
     def reset(self, seed: Any, options: Any, rows: Array | None = None) -> None:
@@ -128,12 +130,16 @@ class SeatedGames:
         self.seats[rows] = drawn if self._fixed_seat is None else self._fixed_seat
         self._opponents[rows] = self._seating.choice(len(self._chances), len(rows), p=self._chances)
         self._owed[rows] = 0.0
+        if self._logged and len(rows):
+            self.log = Log(self.tables, [])
         for player in self._players:
             player.forget(rows)
         self._let_others_move(rows)
 
     def _play(self, rows: Array, actions: Array) -> None:
         self.tables.play(rows, actions)
+        if self._logged and len(rows) and (action := actions.item()) > 0:  # a forfeit shows in the state
+            self.log.actions.append(action)
         self._owed[rows] += self.tables.states["rewards"][rows, self.seats[rows]]
 
     def _let_others_move(self, rows: Array) -> None:

@@ -47,7 +47,7 @@ class ParallelEnv(Shell, pettingzoo.ParallelEnv):
         chosen, offenders = self._judge(actions)
         rewards = np.zeros(len(agents))
         if offenders:
-            world.tables.play(world.tables.rows, np.array([-offenders]))
+            world.forfeit(offenders)
             rewards += world.rewards
         while (seat := world.to_move) in chosen:
             world.step(chosen.pop(seat))

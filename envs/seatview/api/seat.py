@@ -14,6 +14,7 @@ from seatview.core.actions import Referee, as_action, as_actions
 from seatview.core.game import GameLike, load_game
 from seatview.core.options import is_whole
 from seatview.core.record import Array
+from seatview.core.replay import Replay
 from seatview.core.rng import check_seed
 from seatview.errors import InvalidInput, OutOfOrder
 
@@ -77,6 +78,16 @@ class SeatEnv(gymnasium.Env[Array, Any]):
     def action_masks(self) -> Array:
         """The legal actions as bools, under the name that sb3-contrib looks for."""
         return self._games.observe()["action_mask"][0].astype(bool)
+
+    def history(self) -> list[str]:
+        """The events that this seat has witnessed in the episode, in order, worded from its views alone."""
+        self._games.check_begun()
+        return self._games.log.history(self.seat)
+
+    def replay(self) -> Replay:
+        """Privileged: the episode so far, to `save` or to go through again."""
+        self._games.check_begun()
+        return self._games.log.replay()
 
     def state(self) -> Array:
         """Privileged, for critics: every seat's observation end to end, in seat order."""

@@ -8,8 +8,10 @@ from seatview.api.render import RENDER_MODES, Renderer
 from seatview.api.spaces import observation_space, state_space
 from seatview.core.actions import Referee, agent_name
 from seatview.core.game import Game
+from seatview.core.log import Log
 from seatview.core.naming import unknown
 from seatview.core.record import Array
+from seatview.core.replay import Replay
 from seatview.core.rng import check_seed
 from seatview.core.seat_view import SeatView
 from seatview.core.tables import Observation, Tables
@@ -50,6 +52,11 @@ class Shell:
         world.tables.reset(None if seed is None and self._playing else check_seed(seed), options)
         self._playing = world
         self.agents = list(self.possible_agents)
+        self._begin_log(world)
+
+    def _begin_log(self, world: World) -> None:
+        world.actions = []
+        self._log = Log(world.tables, world.actions)
 
     def _check_running(self) -> World:
         if self._playing and not self.agents:
@@ -79,6 +86,16 @@ class Shell:
     def view(self, agent: str) -> SeatView:
         """The same as named fields: what `game.decode` makes of the observation."""
         return self._world.view(self._seat(agent))
+
+    def history(self, agent: str) -> list[str]:
+        """The events that this agent has witnessed in the episode, in order, worded from its views alone."""
+        _ = self._world
+        return self._log.history(self._seat(agent))
+
+    def replay(self) -> Replay:
+        """Privileged: the episode so far, to `save` or to go through again."""
+        _ = self._world
+        return self._log.replay()
 
     def state(self) -> Array:
         """Privileged, for critics: every seat's observation end to end, in seat order."""

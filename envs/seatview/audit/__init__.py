@@ -9,6 +9,7 @@ from typing import Any
 from seatview.api.aec import AECEnv
 from seatview.api.batch import MAX_THREADS
 from seatview.audit.chance import check_deals, check_matches, check_seats
+from seatview.audit.histories import check_histories
 from seatview.audit.pending import check_pending
 from seatview.audit.records import Dealer, house_bot
 from seatview.audit.rows import check_rows
@@ -23,7 +24,7 @@ from seatview.core.rng import check_seed
 
 __all__ = ["AuditReport", "Finding", "audit"]
 
-_CHECKS_OF_VIEWS = 7
+_CHECKS_OF_VIEWS = 8
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,7 @@ def audit(
         yield check_pending(dealer, suspect, deals // 10)
         yield check_rows(dealer, suspect)
         yield from check_views(dealer, deals // 10)
+        yield check_histories(dealer, deals // 10)
         yield from (check() for check in awaited)
         for check in loaded.spec.audits:
             yield check(loaded, suspect, seed, deals)

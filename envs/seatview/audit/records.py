@@ -92,6 +92,7 @@ class Dealer:
             if twin.seed != opening.seed:
                 self.tables.states["key"] = derive(twin.seed, "twin")
             self.tables.arrange(self.tables.rows, twin.position)
+        self.env._begin_log(self.env._world)  # so the histories of a deal and of its twin both start here
 
     def pending_moves(self, opening: Opening, played: Played) -> list[Pending]:
         """The moves of a recorded deal that stay pending, less those that are forced."""

@@ -26,6 +26,7 @@ def witness(dealer: Dealer, players: list[Player], seat: int, rng: np.random.Gen
         "turn order": env.agent_selection,
         "observation": _frozen({key: value for key, value in obs.items() if key != "action_mask"}),
         "mask": _frozen(obs["action_mask"]),
+        "history": tuple(env.history(agent)),
         "info": _frozen(env.infos[agent]),
         "reward": (env.rewards[agent], env.terminations[agent], env.truncations[agent]),
         "rendering": env.render(agent),

@@ -10,6 +10,7 @@ import numpy as np
 
 from seatview.core.record import Array
 from seatview.core.table import BaseRules, BaseState, BaseView
+from seatview.core.text import describe_fields
 
 Position: TypeAlias = Mapping[str, Any]
 """The start of a deal, as `reset(options=...)` takes it."""
@@ -64,6 +65,8 @@ class GameSpec:
     summary: str
     variants: Sequence[Mapping[str, Any]] = ()
     """Options, other than the defaults, under which the contract tests run as well."""
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    """In place of those that `Rules` declares or inherits, such as that of `reward`."""
 
     Rules: type[BaseRules]
     State: type[BaseState]
@@ -93,8 +96,10 @@ class GameSpec:
     had before anyone chose on that turn, and return its move then; `WAIT` if the turn is not over yet."""
 
     # Plain Python. States and views arrive as copies that hold ints and lists.
-    describe: Callable[[Any], str]
-    """(view) The view as text."""
+    events: Callable[[Any, Any], Iterable[str]] | None = None
+    """(before, after) What happened between two of a seat's views; `before` is None at the start of a deal."""
+    describe: Callable[[Any], str] = field(default=describe_fields)
+    """(view) The view as text. By default, a line for each field."""
     reveal: Callable[[Any], str]
     """(state) Everything hidden, as text."""
     tidy: Callable[[str], str] = field(default=tidy)

@@ -37,6 +37,25 @@ def check_format(what: str, version: Any, newest: int) -> None:
         raise InvalidInput(f"{what} has format {shown(version)}, which needs a newer seatview.")
 
 
+def save_file(path: Path, content: bytes) -> None:
+    """`write_whole`, for a path that a user gave."""
+    check_savable(path)
+    try:
+        write_whole(path, content)
+    except OSError as error:
+        raise InvalidInput(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def check_savable(path: Path) -> None:
+    """Refuse a path before the work that is to be saved there, and not after it."""
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise InvalidInput(f"Cannot write {path}: it is a folder or a device, not a file.")
+    if not os.path.isdir(path.parent):
+        raise InvalidInput(f"Cannot write {path}: there is no folder {path.parent}.")
+    if not os.access(path.parent, os.W_OK):
+        raise InvalidInput(f"Cannot write {path}: its folder is read-only.")
+
+
 def write_whole(path: Path, content: bytes) -> None:
     """Replace a file at one stroke, so that a crash leaves the one before."""
     draft = path.with_name(f".{path.name}.draft")

@@ -33,7 +33,7 @@ class Game:
         self.name = spec.name
         self.id = spec.id
         self.drivers = drivers(spec)
-        self.rules = Settings(spec.Rules, spec.name, options)
+        self.rules = Settings(spec.Rules, spec.name, options, spec.defaults)
 
         self.compiled_rules = stored = self.rules.compiled()
         setup = spec.setup(spec.Rules.read(stored[0]))

@@ -39,6 +39,11 @@ class Tables:
         other.states, other.moves = clone(self.states), clone(self.moves)
         return other
 
+    def restore(self, states: Array) -> None:
+        """Go on from a copy of these states."""
+        self.states = clone(states)
+        self.play(self.rows, np.full(len(self.rows), WAIT))
+
     def branch(self, rows: Array, actions: Array) -> Self:
         """New tables: copies of these rows, which may repeat, each after its legal action."""
         other = copy.copy(self)

@@ -1,9 +1,11 @@
 """Wording that the text of every game shares. Seats are named as the viewer sees them."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from seatview.core.bits import count, members
-from seatview.core.table import BaseRules, BaseView
+from seatview.core.schema import NONE, Choice, fields_of, under
+from seatview.core.table import SEAT, BaseRules, BaseView
 
 
 def seat_name(rules: BaseRules, seat: int) -> str:
@@ -35,6 +37,34 @@ def by_side(rules: BaseRules, figures: Iterable[int]) -> str:
     return ", ".join(
         f"{side_name(rules, side)} {n}" for side, n in zip(range(rules.sides), figures, strict=False)
     )
+
+
+def field_lines(view: BaseView) -> list[str]:
+    """`name: value` for each of the game's own fields."""
+    lines = []
+    for name, field in fields_of(type(view)).items():
+        if name not in BaseView.members and under(view.rules, field.when):
+            value = getattr(view, name)
+            is_seat = isinstance(field, Choice) and field.of is SEAT and not field.per and value != NONE
+            text = seat_name(view.rules, value) if is_seat else _worded(field.export(value, view.rules))
+            lines.append(f"{name.replace('_', ' ').capitalize()}: {text}")
+    return lines
+
+
+def describe_fields(view: BaseView) -> str:
+    return "\n".join(field_lines(view))
+
+
+def _worded(value: Any, nested: bool = False) -> str:
+    if isinstance(value, dict):
+        text = ", ".join(f"{label} {_worded(item, True)}" for label, item in value.items()) or "none"
+    elif isinstance(value, list):
+        text = listed(_worded(item, True) for item in value)
+    elif isinstance(value, bool):
+        return "yes" if value else "no"
+    else:
+        return "none" if value is None else str(value)
+    return f"[{text}]" if nested else text
 
 
 def score_lines(view: BaseView) -> list[str]:

@@ -21,6 +21,7 @@ class World:
     def __init__(self, tables: Tables) -> None:
         self.game = tables.game
         self.tables = tables
+        self.actions: list[int] = []  # the legal ones that were played in this very object
         self._view = self.game.spec.View.zeros(1)
 
     @property
@@ -54,11 +55,16 @@ class World:
         tables, number = self.tables, as_action(action)
         outcome = self.game.drivers.play_one(tables.states, tables.moves, number)
         if outcome[0] != REFUSED:
+            self.actions.append(number)
             return outcome
         actions = np.array([number])
         tables.judge(tables.rows, actions, referee)
         tables.play(tables.rows, actions)
         return NOBODY, True
+
+    def forfeit(self, sides: int) -> None:
+        """End the episode against this set of sides."""
+        self.tables.play(self.tables.rows, np.array([-sides]))
 
     def observe(self, seat: int) -> Observation:
         """The observation and action mask of a seat, as a policy takes them."""

@@ -1,7 +1,7 @@
 """Battleship, version 0."""
 
 from seatview.core.contract import GameSpec
-from seatview.games.battleship import audits, positions, rules, text, twin, view, worlds
+from seatview.games.battleship import audits, events, positions, rules, text, twin, view, worlds
 
 SPEC = GameSpec(
     name="battleship",
@@ -22,6 +22,7 @@ SPEC = GameSpec(
     legal=view.legal,
     plausible=view.plausible,
     sample_world=worlds.sample_world,
+    events=events.events,
     describe=text.describe,
     reveal=text.reveal,
     position=positions.position,

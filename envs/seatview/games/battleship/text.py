@@ -16,18 +16,18 @@ _KEY = "Key: # ship, o miss, x hit, * sunk"
 _LEAST_WIDTH = 14  # of a grid, so that its title fits
 
 
-def _ships(rules: Rules, hand: Array) -> list[list[int]]:
+def ships_in(rules: Rules, hand: Array) -> list[list[int]]:
     """The cells of each ship that has been placed."""
     cells, ends = in_order(hand), accumulate(lengths(rules))
     return [cells[end - n : end] for n, end in zip(lengths(rules), ends, strict=True) if end <= len(cells)]
 
 
-def _span(rules: Rules, cells: list[int]) -> str:
+def span(rules: Rules, cells: list[int]) -> str:
     return "-".join(cell_labels(rules.size)[cell] for cell in sorted({cells[0], cells[-1]}))
 
 
-def _fleet(rules: Rules, hand: Array) -> str:
-    return listed(_span(rules, ship) for ship in _ships(rules, hand))
+def fleet_text(rules: Rules, hand: Array) -> str:
+    return listed(span(rules, ship) for ship in ships_in(rules, hand))
 
 
 def _grid(title: str, size: int, marks: list[str]) -> list[str]:
@@ -41,7 +41,7 @@ def _grids(view: View) -> list[str]:
         _MARKS[SUNK if wreck else answer] for answer, wreck in zip(view.answers[0], view.wrecks, strict=True)
     ]
     own = [_MARKS[answer] for answer in view.answers[1]]
-    for ship in _ships(view.rules, view.hand):
+    for ship in ships_in(view.rules, view.hand):
         sunk = all(view.answers[1][cell] for cell in ship)
         for cell in ship:
             own[cell] = _MARKS[SUNK] if sunk else own[cell] if view.answers[1][cell] else _SHIP
@@ -58,7 +58,7 @@ def _shots(view: View, seat: int) -> str:
             wreck = [
                 other for other, number in enumerate(view.wrecks) if seat == 0 and number == sinkings + 1
             ]
-            shown = _span(view.rules, wreck) if wreck else view.sunk_lengths[seat][sinkings]
+            shown = span(view.rules, wreck) if wreck else view.sunk_lengths[seat][sinkings]
             answer = f"(sunk {shown})" if shown else "(sunk)"
             sinkings += 1
         told.append(labels[cell] + answer)
@@ -75,7 +75,7 @@ def _afloat(view: View, seat: int) -> str:
 
 def describe(view: View) -> str:
     rules, ships = view.rules, lengths(view.rules)
-    lines = [*_grids(view), _KEY, f"Your fleet: {_fleet(rules, view.hand)}"]
+    lines = [*_grids(view), _KEY, f"Your fleet: {fleet_text(rules, view.hand)}"]
     if min(view.placed) < len(ships):
         placed = (f"{seat_name(rules, seat)} {view.placed[seat]} of {len(ships)}" for seat in range(SEATS))
         lines += [f"Ships placed: {', '.join(placed)}", f"First to fire: {seat_name(rules, view.first)}"]
@@ -91,4 +91,6 @@ def describe(view: View) -> str:
 
 
 def reveal(state: State) -> str:
-    return "\n".join(f"{agent_name(seat)}: {_fleet(state.rules, state.hands[seat])}" for seat in range(SEATS))
+    return "\n".join(
+        f"{agent_name(seat)}: {fleet_text(state.rules, state.hands[seat])}" for seat in range(SEATS)
+    )

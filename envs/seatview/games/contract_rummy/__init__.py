@@ -2,7 +2,7 @@
 
 from seatview.core import cards
 from seatview.core.contract import GameSpec
-from seatview.games.contract_rummy import actions, audits, positions, rules, text, twin, view, worlds
+from seatview.games.contract_rummy import actions, audits, events, positions, rules, text, twin, view, worlds
 
 SPEC = GameSpec(
     name="contract_rummy",
@@ -46,6 +46,7 @@ SPEC = GameSpec(
     legal=view.legal,
     plausible=view.plausible,
     sample_world=worlds.sample_world,
+    events=events.events,
     describe=text.describe,
     reveal=text.reveal,
     tidy=actions.tidy,

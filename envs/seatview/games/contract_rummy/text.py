@@ -19,19 +19,23 @@ def labels_in(bag: Iterable[int]) -> list[str]:
     return [LABELS[card] for card in compress(range(CARDS), counts) for _ in range(counts[card])]
 
 
-def _groups(table: View | State, seat: int) -> str:
+def groups_of(table: View | State, seat: int) -> list[list[str]]:
     cards = labels_in(table.threes[seat])
     threes = [[label for label in cards if label[0] == rank] for rank in RANK_LABELS] if cards else []
     ends = zip(table.four_suits[seat], table.four_lows[seat], table.four_highs[seat], strict=True)
     fours = [[LABELS[card_at(suit, at)] for at in range(low, high + 1)] for suit, low, high in ends if low]
-    return " ".join(f"[{listed(group)}]" for group in threes + fours if group)
+    return [group for group in threes + fours if group]
+
+
+def groups_text(table: View | State, seat: int) -> str:
+    return " ".join(f"[{listed(group)}]" for group in groups_of(table, seat))
 
 
 def _seat(view: View, seat: int) -> str:
     parts = [plural(view.hand_counts[seat], "card"), f"{view.buys[seat]} of {view.rules.buys} buys used"]
     if known := labels_in(view.known[seat]):
         parts.append(f"{'left with' if view.phase == NONE else 'seen to hold'} {listed(known)}")
-    if groups := _groups(view, seat):
+    if groups := groups_text(view, seat):
         parts.append(f"{'down with' if has(view.down, seat) else 'laying, as yet unseen,'} {groups}")
     return f"  {seat_name(view.rules, seat)}: {', '.join(parts)}"
 
@@ -50,7 +54,7 @@ def _choice(view: View, seat: int) -> str:
         return f"buy or pass, before {seat_name(view.rules, view.on_turn)} can draw"
     if has(view.down, seat):
         return "add or discard"
-    return "lay the rest of the goal" if _groups(view, seat) else "go down or discard"
+    return "lay the rest of the goal" if groups_text(view, seat) else "go down or discard"
 
 
 def describe(view: View) -> str:
@@ -71,7 +75,7 @@ def describe(view: View) -> str:
 def reveal(state: State) -> str:
     lines = []
     for seat in range(state.rules.seats):
-        laid = "" if has(state.down, seat) else _groups(state, seat)
+        laid = "" if has(state.down, seat) else groups_text(state, seat)
         lines.append(
             f"{agent_name(seat)}: {listed(labels_in(state.hands[seat]))}{laid and ', laying '}{laid}"
         )

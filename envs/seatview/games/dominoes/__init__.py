@@ -1,7 +1,7 @@
 """Dominoes, version 0."""
 
 from seatview.core.contract import GameSpec
-from seatview.games.dominoes import positions, rules, text, tiles, twin, view, worlds
+from seatview.games.dominoes import events, positions, rules, text, tiles, twin, view, worlds
 
 SPEC = GameSpec(
     name="dominoes",
@@ -40,6 +40,7 @@ SPEC = GameSpec(
     legal=view.legal,
     plausible=view.plausible,
     sample_world=worlds.sample_world,
+    events=events.events,
     describe=text.describe,
     reveal=text.reveal,
     tidy=tiles.tidy,

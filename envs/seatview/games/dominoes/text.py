@@ -11,7 +11,7 @@ from seatview.games.dominoes.tiles import HIGH, LABELS, LOW, PIPS
 from seatview.games.dominoes.view import View
 
 
-def _tiles(tiles: int) -> str:
+def tiles_text(tiles: int) -> str:
     return listed(LABELS[tile] for tile in members(tiles))
 
 
@@ -47,19 +47,19 @@ def describe(view: View) -> str:
         lines += [f"Ends: {view.ends[0]} and {view.ends[1]}", f"Moves: {'; '.join(moves)}"]
     if view.forced_opening:
         lines.append("Opening: the top tile held")
-    lines.append(f"Your hand: {_tiles(view.hand)}")
+    lines.append(f"Your hand: {tiles_text(view.hand)}")
     if drawn := in_order(view.drawn):
         lines.append(f"You drew: {listed(LABELS[tile] for tile in drawn)}")
     lines.append(f"Hidden: {', '.join(counts + [f'stock {view.stock_count}'] * (rules.seats == 2))}")
     if view.to_move != NONE:
         lines.append(f"To move: {seat_name(rules, view.to_move)}")
     if view.deals:
-        shown = (f"{seat_name(rules, seat)} {_tiles(view.shown[seat])}" for seat in range(rules.seats))
+        shown = (f"{seat_name(rules, seat)} {tiles_text(view.shown[seat])}" for seat in range(rules.seats))
         lines.append(f"Left at the end of the {'last ' * (not view.done)}deal: {', '.join(shown)}")
     return "\n".join(lines)
 
 
 def reveal(state: State) -> str:
-    hands = [f"{agent_name(seat)}: {_tiles(state.hands[seat])}" for seat in range(state.rules.seats)]
+    hands = [f"{agent_name(seat)}: {tiles_text(state.hands[seat])}" for seat in range(state.rules.seats)]
     stock = listed(LABELS[tile] for tile in reversed(state.stock[: state.stock_count]))
     return "\n".join([*hands, f"Stock, top first: {stock}"])

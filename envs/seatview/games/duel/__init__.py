@@ -1,7 +1,7 @@
 """Duel, version 0."""
 
 from seatview.core.contract import GameSpec
-from seatview.games.duel import positions, rules, text, twin, view, worlds
+from seatview.games.duel import events, positions, rules, text, twin, view, worlds
 
 SPEC = GameSpec(
     name="duel",
@@ -20,6 +20,7 @@ SPEC = GameSpec(
     plausible=view.plausible,
     sample_world=worlds.sample_world,
     rewind=view.rewind,
+    events=events.events,
     describe=text.describe,
     reveal=text.reveal,
     position=positions.position,

@@ -2,7 +2,7 @@
 
 from seatview.core import cards
 from seatview.core.contract import GameSpec
-from seatview.games.gin_rummy import audits, positions, rules, text, twin, view, worlds
+from seatview.games.gin_rummy import audits, events, positions, rules, text, twin, view, worlds
 
 SPEC = GameSpec(
     name="gin_rummy",
@@ -43,6 +43,7 @@ SPEC = GameSpec(
     legal=view.legal,
     plausible=view.plausible,
     sample_world=worlds.sample_world,
+    events=events.events,
     describe=text.describe,
     reveal=text.reveal,
     tidy=cards.tidy,

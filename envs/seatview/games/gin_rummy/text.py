@@ -34,7 +34,7 @@ def _runs(cards: int) -> list[int]:
     return runs
 
 
-def _melded(view: View, seat: int) -> str:
+def melded(view: View, seat: int) -> str:
     hand = view.shown[seat]
     melds = [hand & view.shown_sets & rank for rank in OF_RANK.tolist()] + _runs(hand & view.shown_runs)
     loose = hand & ~view.shown_sets & ~view.shown_runs & ~view.laid_off
@@ -42,7 +42,7 @@ def _melded(view: View, seat: int) -> str:
     if hand & view.laid_off:
         parts.append(f"laid off {cards_text(hand & view.laid_off)}")
     parts.append(f"deadwood {sum(VALUE[card] for card in members(loose))} ({cards_text(loose)})")
-    return f"  {seat_name(view.rules, seat)}: {', '.join(parts)}"
+    return ", ".join(parts)
 
 
 def describe(view: View) -> str:
@@ -62,7 +62,8 @@ def describe(view: View) -> str:
     which = "The deal" if view.done and not view.forfeit else "The last deal"
     if view.knocker != NONE:
         lines.append(f"{which} ended when {seat_name(view.rules, view.knocker)} knocked:")
-        lines += [_melded(view, view.knocker), _melded(view, 1 - view.knocker)]
+        seats = view.knocker, 1 - view.knocker
+        lines += [f"  {seat_name(view.rules, seat)}: {melded(view, seat)}" for seat in seats]
     elif view.deals:
         lines.append(f"{which} ended without a knock.")
     return "\n".join(lines)

@@ -1,7 +1,7 @@
 """Goofspiel, version 0."""
 
 from seatview.core.contract import GameSpec
-from seatview.games.goofspiel import positions, rules, text, twin, view, worlds
+from seatview.games.goofspiel import events, positions, rules, text, twin, view, worlds
 
 SPEC = GameSpec(
     name="goofspiel",
@@ -24,6 +24,7 @@ SPEC = GameSpec(
     plausible=view.plausible,
     sample_world=worlds.sample_world,
     rewind=view.rewind,
+    events=events.events,
     describe=text.describe,
     reveal=text.reveal,
     position=positions.position,

@@ -2,7 +2,7 @@
 
 from seatview.core import cards
 from seatview.core.contract import GameSpec
-from seatview.games.hokm import actions, positions, rules, text, twin, view, worlds
+from seatview.games.hokm import actions, events, positions, rules, text, twin, view, worlds
 
 SPEC = GameSpec(
     name="hokm",
@@ -33,6 +33,7 @@ SPEC = GameSpec(
     legal=view.legal,
     plausible=view.plausible,
     sample_world=worlds.sample_world,
+    events=events.events,
     describe=text.describe,
     reveal=text.reveal,
     tidy=actions.tidy,

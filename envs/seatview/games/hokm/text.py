@@ -11,7 +11,7 @@ from seatview.games.hokm.rules import SEATS, State
 from seatview.games.hokm.view import View
 
 
-def _cards(cards: int) -> str:
+def hand_text(cards: int) -> str:
     """By suit, and in each from the ace down."""
     return listed(LABELS[card] for card in sorted(members(cards), key=lambda c: (SUIT[c], -HEIGHT[c])))
 
@@ -42,13 +42,13 @@ def describe(view: View) -> str:
     if voids:
         lines.append(f"Shown void: {', '.join(voids)}")
     if view.first_five:
-        lines.append(f"Your first five: {_cards(view.first_five)}")
-    lines.append(f"Your hand: {_cards(view.hand) if named else 'dealt in full once trump is named'}")
+        lines.append(f"Your first five: {hand_text(view.first_five)}")
+    lines.append(f"Your hand: {hand_text(view.hand) if named else 'dealt in full once trump is named'}")
     if view.to_move != NONE:
         lines.append(f"To move: {seat_name(rules, view.to_move)}")
     return "\n".join(lines)
 
 
 def reveal(state: State) -> str:
-    hands = [f"{agent_name(seat)}: {_cards(state.hands[seat])}" for seat in range(SEATS)]
-    return "\n".join([*hands, f"The Hakem's first five: {_cards(state.first_five[state.hakem])}"])
+    hands = [f"{agent_name(seat)}: {hand_text(state.hands[seat])}" for seat in range(SEATS)]
+    return "\n".join([*hands, f"The Hakem's first five: {hand_text(state.first_five[state.hakem])}"])

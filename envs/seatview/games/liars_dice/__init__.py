@@ -1,7 +1,7 @@
 """Liar's dice, version 0."""
 
 from seatview.core.contract import GameSpec
-from seatview.games.liars_dice import bids, positions, rules, text, twin, view, worlds
+from seatview.games.liars_dice import bids, events, positions, rules, text, twin, view, worlds
 
 SPEC = GameSpec(
     name="liars_dice",
@@ -36,6 +36,7 @@ SPEC = GameSpec(
     legal=view.legal,
     plausible=view.plausible,
     sample_world=worlds.sample_world,
+    events=events.events,
     describe=text.describe,
     reveal=text.reveal,
     tidy=bids.tidy,
