@@ -2,14 +2,17 @@
 
 import warnings
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from seatview.core.actions import agent_name
 from seatview.core.options import OneOf, Switch
+from seatview.core.record import Array
 from seatview.core.tables import Tables
 
-RENDER_MODES = ("ansi", "human")
+RENDER_MODES = ("ansi", "human", "rgb_array")
+RENDER_FPS = 1  # a frame is a move, which takes a reader about a second
 
 
 @dataclass(frozen=True)
@@ -22,17 +25,29 @@ class Renderer:
             object.__setattr__(self, "mode", OneOf(RENDER_MODES, "").check("render_mode", self.mode))
         object.__setattr__(self, "reveal", Switch(False, "").check("reveal", self.reveal))
 
-    def render(self, tables: Tables, row: int, seat: int, reveal: bool | None) -> str | None:
-        """Return the text, or in `human` mode print it. Only `reveal` reads the true state."""
+    def render(self, tables: Tables, row: int, seat: int, reveal: bool | None) -> Any:
+        """Return the text or the picture, or in `human` mode print. Only `reveal` goes beyond the view."""
         if self.mode is None:
             warnings.warn('Nothing is rendered without a render_mode, such as "ansi".', stacklevel=3)
             return None
+        reveal = self.reveal if reveal is None else reveal
+        if self.mode == "rgb_array":
+            return _picture(tables, row, seat, reveal)
         game = tables.game
         seen = tables.observe(np.array([row]), np.array([seat]))
         text = f"{game}, as {agent_name(seat)} sees it\n{game.decode(seen['observation'][0])}"
-        if self.reveal if reveal is None else reveal:
+        if reveal:
             text += f"\nRevealed:\n{game.spec.reveal(game.spec.State.read(tables.states[row]))}"
         if self.mode == "human":
             print(text, end="\n\n")
             return None
         return text
+
+
+def _picture(tables: Tables, row: int, seat: int, reveal: bool) -> Array:
+    from seatview.core.picture import draw
+
+    game = tables.game
+    seats = (seat + np.arange(game.num_seats if reveal else 1)) % game.num_seats
+    views = [game.decode(seen) for seen in tables.observe(np.full(len(seats), row), seats)["observation"]]
+    return np.array(draw(views[0], views if reveal else ()))

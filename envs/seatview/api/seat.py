@@ -8,7 +8,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from seatview.api.opponents import SeatedGames
-from seatview.api.render import RENDER_MODES, Renderer
+from seatview.api.render import RENDER_FPS, RENDER_MODES, Renderer
 from seatview.api.spaces import flat_space, state_space
 from seatview.core.actions import Referee, as_action, as_actions
 from seatview.core.game import GameLike, load_game
@@ -27,7 +27,7 @@ class SeatEnv(gymnasium.Env[Array, Any]):
     caller's partner, unless `partner` names another. `seat` is drawn for each episode unless it is given.
     """
 
-    metadata: Info = {"render_modes": list(RENDER_MODES), "render_fps": 1}  # noqa: RUF012
+    metadata: Info = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}  # noqa: RUF012
 
     def __init__(
         self,

@@ -4,7 +4,7 @@ from typing import Any
 
 from gymnasium import spaces
 
-from seatview.api.render import RENDER_MODES, Renderer
+from seatview.api.render import RENDER_FPS, RENDER_MODES, Renderer
 from seatview.api.spaces import observation_space, state_space
 from seatview.core.actions import Referee, agent_name
 from seatview.core.game import Game
@@ -23,6 +23,7 @@ class Shell:
         self.metadata = {
             "name": game.id.replace("-", "_"),
             "render_modes": list(RENDER_MODES),
+            "render_fps": RENDER_FPS,
             "is_parallelizable": False,  # by PettingZoo's converter; `parallel_env` serves every game
         }
         self.possible_agents = [agent_name(seat) for seat in range(game.num_seats)]
@@ -85,7 +86,7 @@ class Shell:
         tables = self._world.tables
         return tables.privileged(tables.rows)[0]
 
-    def render(self, agent: str | None = None, *, reveal: bool | None = None) -> str | None:
+    def render(self, agent: str | None = None, *, reveal: bool | None = None) -> Any:
         """The game as `agent` sees it; by default, as the agent to move does."""
         seat = self._viewer() if agent is None else self._seat(agent)
         return self._renderer.render(self._world.tables, 0, seat, reveal)

@@ -97,6 +97,9 @@ class GameSpec:
     """(view) The view as text."""
     reveal: Callable[[Any], str]
     """(state) Everything hidden, as text."""
+    picture: str | Callable[[Any, Sequence[Any]], Any] | None = None
+    """(view, revealed) A Pillow image whose size follows from the rules. `revealed` is empty, or every seat's
+    view in turn from the viewer's. As `module:function` it is imported on first use. None draws the text."""
     tidy: Callable[[str], str] = field(default=tidy)
     """(text) A form that is equal for all the ways to type an action or a label."""
     position: Callable[[Any], Position]

@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -21,6 +21,9 @@ from seatview.core.tables import Tables
 from seatview.core.world import World
 from seatview.errors import IllegalAction, InvalidInput
 from seatview.registry import find_spec, is_registered
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 NO_WORLD = "No deal fits this observation, so no game can have produced it."
 
@@ -96,6 +99,12 @@ class Game:
         observation = np.empty(self.observation_size, np.float32)
         encode_one(self._own(view).stored, self.layout.pieces, observation)
         return observation
+
+    def picture(self, view: SeatView) -> "Image":
+        """A view as a Pillow image, of one size for this game and these options."""
+        from seatview.core.picture import draw
+
+        return draw(self._own(view))
 
     def sample_world(self, view: SeatView, rng: np.random.Generator) -> World:
         """Guess the whole game: a world that fits the view, in which the viewer is seat 0."""
