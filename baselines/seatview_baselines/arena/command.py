@@ -1,6 +1,7 @@
 """`seatview eval` and `seatview compare`."""
 
 from seatview.console import asides_to_stderr, print_json
+from seatview_baselines.arena.cluster import cluster_executor
 from seatview_baselines.arena.comparison import compare
 from seatview_baselines.arena.evaluation import evaluate
 from seatview_baselines.arena.report import Report
@@ -14,6 +15,7 @@ def eval_command(
     deals: int = 2000,
     seed: int = 0,
     workers: int = 1,
+    cluster: str | None = None,
     json: bool = False,
 ) -> None:
     """Score one policy against another on duplicate deals, with 95% intervals.
@@ -25,10 +27,13 @@ def eval_command(
         deals: How many deals, each played with the policy on every side.
         seed: Decides the deals and the policies' random streams.
         workers: Threads. They do not change the result.
+        cluster: A Dask scheduler's address, tcp://HOST:PORT, to play on its workers.
         json: Print JSON.
     """
-    with asides_to_stderr():
-        result = evaluate(game, policy, opponent, deals, seed, workers=workers, progress=True)
+    with asides_to_stderr(), cluster_executor(cluster, workers) as executor:
+        result = evaluate(
+            game, policy, opponent, deals, seed, workers=workers, executor=executor, progress=True
+        )
     _print(result, json)
 
 
@@ -41,6 +46,7 @@ def compare_command(
     deals: int = 2000,
     seed: int = 0,
     workers: int = 1,
+    cluster: str | None = None,
     json: bool = False,
 ) -> None:
     """Seat two versions of a bot at one table, and report the paired difference between them.
@@ -53,10 +59,11 @@ def compare_command(
         deals: How many deals or matches, each played under every seating.
         seed: Decides the deals and the policies' random streams.
         workers: Threads. They do not change the result.
+        cluster: A Dask scheduler's address, tcp://HOST:PORT, to play on its workers.
         json: Print JSON.
     """
-    with asides_to_stderr():
-        result = compare(game, a, b, others, deals, seed, workers=workers, progress=True)
+    with asides_to_stderr(), cluster_executor(cluster, workers) as executor:
+        result = compare(game, a, b, others, deals, seed, workers=workers, executor=executor, progress=True)
     _print(result, json)
 
 

@@ -1,6 +1,7 @@
 """Two versions of a bot at one table: an experiment on one decision."""
 
 import math
+from concurrent.futures import Executor
 from dataclasses import asdict, dataclass
 from itertools import permutations
 from typing import Any
@@ -15,6 +16,7 @@ from seatview.core.rng import check_seed
 from seatview_baselines.arena.duplicate import Outcomes, own_lead, play_duplicate
 from seatview_baselines.arena.intervals import Interval, mean_interval, spread_of
 from seatview_baselines.arena.report import Report, widest_lead
+from seatview_baselines.arena.workers import Workers
 from seatview_baselines.loading import load
 
 _SIXTIETHS = 60  # every share of a tied win is a whole number of these, so equal play cancels exactly
@@ -94,12 +96,14 @@ def compare(
     seed: int = 0,
     *,
     workers: int = 1,
+    executor: Executor | None = None,
     progress: bool = False,
     **options: Any,
 ) -> Comparison:
     """Seat `a` and `b` at one table in every way, on the same deals, and report how much better `a` does.
 
-    `others` fills the remaining sides; by default `b` does. Further keywords are the game's options.
+    `others` fills the remaining sides; by default `b` does. `workers` and `executor` are as for `evaluate`.
+    Further keywords are the game's options.
     """
     loaded, seed = load_game(game, **options), check_seed(seed)
     one, two, sides = load(a, loaded), load(b, loaded), range(loaded.num_sides)
@@ -108,7 +112,12 @@ def compare(
     places: list[tuple[int | None, ...]] = (
         [(side, None) for side in sides] if others is None else list(permutations(sides, 2))
     )
-    seatings = [[one if side == i else two if side == j else rest for side in sides] for i, j in places]
+    crew = Workers(workers, executor)
+    first, second = crew.carry(one, a, loaded), crew.carry(two, b, loaded)
+    filler = second if others is None else crew.carry(rest, others, loaded)
+    seatings = [
+        [first if side == i else second if side == j else filler for side in sides] for i, j in places
+    ]
 
     tested = [] if others is None else [tuple(side for side in sides if side in place) for place in places]
 
@@ -123,7 +132,7 @@ def compare(
         return lead(np.rint(chunk.wins * _SIXTIETHS)) / _SIXTIETHS, lead(chunk.scores)
 
     with progress_bar(f"{policy_name(one)} beside {policy_name(two)}", progress) as report:
-        played = play_duplicate(loaded, seatings, summarise, deals, seed, workers, report, tested)
+        played = play_duplicate(loaded, seatings, summarise, deals, seed, crew, report, tested)
 
     step = 0.0 if played.alike else 1 / len(seatings)
     return Comparison(

@@ -1,8 +1,7 @@
 """Duplicate play: the same deals under several seatings, in chunks that do not depend on the workers."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,11 +11,13 @@ from seatview.api.batch import MAX_THREADS
 from seatview.console import Progress
 from seatview.core.game import Game
 from seatview.core.options import check_whole
-from seatview.core.policy import Player, Policy, PolicyFault, play_to_the_end, policy_stream, win_shares
+from seatview.core.policy import Policy, play_to_the_end, policy_stream, win_shares
 from seatview.core.record import Array
 from seatview.core.rng import derive
 from seatview.core.tables import Tables
 from seatview.errors import PolicyError
+from seatview_baselines.arena.players import ArenaPlayer, SeatFault
+from seatview_baselines.arena.workers import Workers
 
 MAX_DEALS = 100_000_000
 CHUNK = 256  # deals; the policies' random streams are per chunk, so another size gives other results
@@ -34,6 +35,8 @@ class Outcomes:
     last_rewards: Array
     alike: bool
     """Whether the seatings of each group left each deal in the very same state."""
+    effort: Array
+    """[seating, side]: the seconds that the policy took, and its moves."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,15 @@ class Figures:
     wins: Array
     points: Array
     alike: bool
+
+
+class DealFault(PolicyError):
+    """A policy's fault, with its place."""
+
+    seating: int
+    side: int
+    deal: int | None
+    """None if `act_batch` failed on several deals together, and on none of them alone."""
 
 
 def check_effort(deals: int, workers: int) -> tuple[int, int]:
@@ -55,7 +67,7 @@ def play_duplicate(
     summarise: Callable[[Outcomes], tuple[Array, Array]],
     deals: int,
     seed: int,
-    workers: int,
+    workers: Workers,
     report: Progress,
     tested: Sequence[tuple[int, ...]] = (),
 ) -> Figures:
@@ -64,28 +76,38 @@ def play_duplicate(
     `tested` lists, for each seating, the sides of the policies under test; by default all sides. Seatings
     with the same list are a group, within which the other sides get the same random streams.
     """
-    deals, workers = check_effort(deals, workers)
-    wins, points = np.empty((2, deals))
-    done, alike = 0, True
-    for chunk in in_chunks(partial(play_chunk, game, seatings, tested, seed), deals, workers):
-        span = slice(done, done := done + len(chunk.wins))
-        wins[span], points[span] = summarise(chunk)
-        alike &= chunk.alike
-        report(done / deals, f"{done:,} deals")
+    deals = check_whole("deals", deals, 1, MAX_DEALS)
+    (wins, points), alike = np.empty((2, deals)), True
+    tasks = ((span, partial(play_chunk, game, seatings, tested, seed, span)) for span in chunks_of(deals))
+    with workers:
+        for span, chunk in workers.run(tasks):
+            wins[span.start : span.stop], points[span.start : span.stop] = summarise(chunk)
+            alike &= chunk.alike
+            report(span.stop / deals, f"{span.stop:,} deals")
     return Figures(wins, points, alike)
 
 
+def chunks_of(deals: int) -> Iterator[range]:
+    return (range(first, min(first + CHUNK, deals)) for first in range(0, deals, CHUNK))
+
+
 def play_chunk(
-    game: Game, seatings: Sequence[Seating], tested: Sequence[tuple[int, ...]], seed: int, deals: range
+    game: Game,
+    seatings: Sequence[Seating],
+    tested: Sequence[tuple[int, ...]],
+    seed: int,
+    deals: range,
+    warm_up: bool = False,
 ) -> Outcomes:
-    """Play these deals under each seating in turn."""
+    """Play these deals under each seating in turn. `warm_up` keeps compiling out of the times."""
     tables, seats, sides = Tables(game, len(deals)), range(game.num_seats), game.num_sides
     wins, scores, last_rewards = np.empty((3, len(deals), len(seatings), sides))
+    effort = np.zeros((len(seatings), sides, 2))
     endings: defaultdict[tuple[int, ...], set[bytes]] = defaultdict(set)
     for number, seating in enumerate(seatings):
         tables.seed(derive(seed, "arena"), deals.start)  # apart from the deals of any environment's seed
         tables.begin(tables.rows)
-        players = [Player(seating[seat % sides], game) for seat in seats]
+        players = [ArenaPlayer(seating[seat % sides], game, warm_up) for seat in seats]
         group = tested[number] if tested else tuple(range(sides))
         streams = [
             policy_stream(seed, deals.start, number if seat % sides in group else str(group), seat)
@@ -93,35 +115,31 @@ def play_chunk(
         ]
         try:
             play_to_the_end(tables, players, streams)
-        except PolicyFault as fault:
-            where = f"deals {deals[0]} to {deals[-1]}" if fault.row is None else f"deal {deals[fault.row]}"
-            raise PolicyError(f"{fault} ({game}, seed {seed}, {where})") from fault.__cause__
+        except SeatFault as fault:
+            deal = None if fault.row is None else deals[fault.row]
+            where = f"deals {deals[0]} to {deals[-1]}" if deal is None else f"deal {deal}"
+            error = DealFault(f"{fault} ({game}, seed {seed}, {where})")
+            error.seating, error.side, error.deal = number, fault.seat % sides, deal
+            raise error from fault.__cause__
+        for seat, player in enumerate(players):
+            effort[number, seat % sides] += player.seconds, player.moves
         wins[:, number], scores[:, number] = win_shares(tables), tables.states["scores"][:, :sides]
         last_rewards[:, number] = tables.states["rewards"][:, :sides]
         endings[group].add(tables.states.view(np.uint8).tobytes())
-    return Outcomes(wins, scores, last_rewards, alike=all(len(group) == 1 for group in endings.values()))
+    return Outcomes(wins, scores, last_rewards, all(len(group) == 1 for group in endings.values()), effort)
+
+
+def one_against_all(policy: Policy, opponent: Policy, sides: int) -> list[Seating]:
+    """Seating k has the policy on side k, and the opponent on all the others."""
+    return [[policy if side == own else opponent for side in range(sides)] for own in range(sides)]
+
+
+def own_figures(chunk: Outcomes) -> tuple[Array, Array]:
+    """Under those seatings: the policy's share of the wins, and its lead in points, in each deal."""
+    return np.trace(chunk.wins, axis1=1, axis2=2) / chunk.wins.shape[2], own_lead(chunk.scores)
 
 
 def own_lead(figures: Array) -> Array:
     """From [deal, seating, side], with a policy on side k in seating k: its mean lead over the others."""
     sides = figures.shape[2]
     return (sides * np.trace(figures, axis1=1, axis2=2) - figures.sum(axis=(1, 2))) / (sides * (sides - 1))
-
-
-def in_chunks(work: Callable[[range], Outcomes], deals: int, workers: int) -> Iterator[Outcomes]:
-    """The outcomes of all chunks, in order, on this many threads."""
-    chunks = (range(first, min(first + CHUNK, deals)) for first in range(0, deals, CHUNK))
-    if workers == 1:
-        yield from map(work, chunks)
-        return
-    pool = ThreadPoolExecutor(workers)
-    pending: deque[Future[Outcomes]] = deque()
-    try:
-        for chunk in chunks:
-            pending.append(pool.submit(work, chunk))
-            if len(pending) > 2 * workers:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)

@@ -1,18 +1,17 @@
 """Score one policy against another."""
 
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import Any
-
-import numpy as np
 
 from seatview.console import progress_bar
 from seatview.core.game import GameLike, load_game
 from seatview.core.policy import policy_name
-from seatview.core.record import Array
 from seatview.core.rng import check_seed
-from seatview_baselines.arena.duplicate import Outcomes, own_lead, play_duplicate
+from seatview_baselines.arena.duplicate import one_against_all, own_figures, play_duplicate
 from seatview_baselines.arena.intervals import Interval, mean_interval, share_interval
 from seatview_baselines.arena.report import Report, widest_lead
+from seatview_baselines.arena.workers import Workers
 from seatview_baselines.loading import load
 
 
@@ -47,23 +46,22 @@ def evaluate(
     seed: int = 0,
     *,
     workers: int = 1,
+    executor: Executor | None = None,
     progress: bool = False,
     **options: Any,
 ) -> Result:
     """Play each deal with `policy` on every side in turn, and `opponent` on all the others.
 
     With `match=True` each "deal" is a whole match. The result does not depend on `workers`, the number
-    of threads. Further keywords are the game's options.
+    of threads, nor on an `executor` given in their place. Further keywords are the game's options.
     """
     loaded, seed = load_game(game, **options), check_seed(seed)
     a, b, sides = load(policy, loaded), load(opponent, loaded), range(loaded.num_sides)
-    seatings = [[a if side == own else b for side in sides] for own in sides]
-
-    def summarise(chunk: Outcomes) -> tuple[Array, Array]:
-        return np.trace(chunk.wins, axis1=1, axis2=2) / len(sides), own_lead(chunk.scores)
+    crew = Workers(workers, executor)
+    seatings = one_against_all(crew.carry(a, policy, loaded), crew.carry(b, opponent, loaded), len(sides))
 
     with progress_bar(f"{policy_name(a)} against {policy_name(b)}", progress) as report:
-        played = play_duplicate(loaded, seatings, summarise, deals, seed, workers, report)
+        played = play_duplicate(loaded, seatings, own_figures, deals, seed, crew, report)
 
     step = 0.0 if played.alike else 1 / len(sides)  # what one game, won in place of lost, does to its deal
     return Result(

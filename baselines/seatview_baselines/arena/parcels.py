@@ -1,0 +1,93 @@
+"""Tasks and policies on their way to another process.
+
+They travel as bytes that the task itself opens, so that one which cannot be opened there gives a clear
+error and breaks no pool. These pickles pass between the user's own processes, and are never stored.
+"""
+
+import copy
+import importlib
+import os
+import pickle
+import sys
+import traceback
+import uuid
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.util import find_spec
+from typing import Any, cast
+
+import seatview
+from seatview.core.game import Game
+from seatview.core.policy import Policy, policy_name
+from seatview.errors import InvalidInput, SeatviewError
+from seatview_baselines.loading import load
+
+VERSION = seatview.__version__
+_IMPORTED_BY = os.getpid()
+
+
+@dataclass(frozen=True)
+class _Call:
+    """Unpickles as the result of a call."""
+
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.function, self.arguments
+
+
+def wrap(policy: Policy, given: Any, game: Game) -> Policy:
+    """Pickle a policy once for all its tasks. If it has no pickle, workers load it by the given name."""
+    name = policy_name(policy)
+    try:
+        content = _dumps(policy)
+    except Exception as error:
+        if not isinstance(given, str | os.PathLike):
+            raise InvalidInput(
+                f"The policy {name} cannot be sent to another process ({type(error).__name__}: {error}). "
+                "Name it as module:attribute, or use threads."
+            ) from error
+        content = pack(_Call(load, (given, game)))
+    return cast(Policy, _Call(_open, (name, content, uuid.uuid4().hex)))
+
+
+def pack(task: Any) -> bytes:
+    try:
+        return _dumps(task)
+    except Exception as error:
+        raise InvalidInput(
+            f"This game cannot be sent to another process ({type(error).__name__}: {error}). Use threads."
+        ) from error
+
+
+def run_packed(packed: bytes, version: str) -> Any:
+    """On a worker: the task's result or, for a user's mistake, the error."""
+    if version != VERSION:
+        return InvalidInput(f"A worker has seatview {VERSION}, not {version}, so its results could differ.")
+    if os.getpid() != _IMPORTED_BY and "torch" in sys.modules:
+        sys.modules["torch"].set_num_threads(1)  # its threads do not survive a fork, and it would hang
+    try:
+        return pickle.loads(packed)()
+    except SeatviewError as error:
+        bare = copy.copy(error)  # without its cause, which may have no pickle
+        bare.add_note("On the worker:\n" + "".join(traceback.format_exception(error)))
+        return bare
+
+
+def _dumps(thing: Any) -> bytes:
+    """With cloudpickle, which comes with Dask, also lambdas and the classes of a notebook."""
+    return (importlib.import_module("cloudpickle") if find_spec("cloudpickle") else pickle).dumps(thing)
+
+
+@lru_cache(maxsize=16)
+def _open(name: str, content: bytes, run: str) -> Policy:
+    """A worker keeps a policy from chunk to chunk, but never from one run to the next."""
+    try:
+        return pickle.loads(content)
+    except Exception as error:
+        raise InvalidInput(
+            f"A worker cannot load the policy {name} ({type(error).__name__}: {error}). "
+            "Install its code on every worker, or put its folder on their PYTHONPATH."
+        ) from error

@@ -1,0 +1,66 @@
+"""How the arena asks a policy: it can be stopped between moves, it finds a fault's deal, and it keeps time."""
+
+import time
+from contextlib import suppress
+
+import numpy as np
+
+from seatview.core.game import Game
+from seatview.core.policy import Player, Policy, PolicyFault, policy_name
+from seatview.core.record import Array
+from seatview.core.tables import Observation, Tables
+from seatview_baselines.arena.workers import stop_if_asked
+from seatview_baselines.policies import BatchPolicy
+
+
+class SeatFault(PolicyFault):
+    seat: int
+
+
+class ArenaPlayer(Player):
+    def __init__(self, policy: Policy, game: Game, warm_up: bool = False) -> None:
+        super().__init__(policy, game)
+        self.seconds, self.moves = 0.0, 0
+        # A shipped policy compiles at its first move. It has no memory, so a move on the side is harmless.
+        self._cold = warm_up and isinstance(policy, BatchPolicy) and self.batched
+
+    def choose(self, tables: Tables, rows: Array, seat: int, rng: np.random.Generator) -> Array:
+        try:
+            return super().choose(tables, rows, seat, rng)
+        except PolicyFault as fault:
+            row = self._failing_row(tables, rows, seat) if fault.row is None else fault.row
+            located, cause = SeatFault(str(fault), row), fault.__cause__
+        located.seat = seat
+        raise located from cause
+
+    def _failing_row(self, tables: Tables, rows: Array, seat: int) -> int | None:
+        """After `act_batch` has raised: the first game in which it fails when asked about that one alone."""
+        for row in rows:
+            try:
+                super().choose(tables, np.array([row]), seat, np.random.default_rng(0))
+            except PolicyFault:
+                return int(row)
+        return None
+
+    def _ask(self, obs: Observation, rows: Array, seat: int, rng: np.random.Generator) -> Array:
+        stop_if_asked()
+        try:
+            if self._cold:
+                self._cold, first = False, {key: batch[:1].copy() for key, batch in obs.items()}
+                with suppress(PolicyFault):
+                    super()._ask(first, rows[:1], seat, np.random.default_rng(0))
+            began = time.perf_counter()
+            actions = super()._ask(obs, rows, seat, rng)
+        except SystemExit as error:
+            raise PolicyFault(
+                f"The policy {policy_name(self.policy)} called exit({error.code!r})",
+                None if self.batched else self._row,
+            ) from error
+        self.seconds += time.perf_counter() - began
+        self.moves += len(rows)
+        return actions
+
+    def _policy_at(self, row: int, seat: int) -> Policy:
+        stop_if_asked()
+        self._row = row
+        return super()._policy_at(row, seat)

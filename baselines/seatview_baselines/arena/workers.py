@@ -1,0 +1,158 @@
+"""Where the arena's work runs: in this thread, on threads of its own, or on any `Executor`."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from contextvars import ContextVar
+from queue import SimpleQueue
+from typing import Any, Self, TypeVar
+
+from seatview.api.batch import MAX_THREADS
+from seatview.core.game import Game
+from seatview.core.naming import shown
+from seatview.core.options import check_whole
+from seatview.core.policy import Policy
+from seatview.errors import InvalidInput, SeatviewError
+from seatview_baselines.arena import parcels
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+_MOST_PENDING = 512  # tasks; an executor does not tell its size, and this keeps a large cluster busy
+_PENDING_BYTES = 2**30  # each task carries its policies, so large ones get a shorter queue
+_GRACE = 0.5  # seconds for threads to notice that they are to stop
+
+_stop: ContextVar[threading.Event | None] = ContextVar("stop", default=None)
+
+
+class WorkerError(SeatviewError, RuntimeError):
+    """An executor lost work, or a cluster cannot be reached."""
+
+
+class _Stopped(BaseException):
+    """No Exception, so that it is not taken for a policy's fault."""
+
+
+def stop_if_asked() -> None:
+    """End this thread's task if nobody waits for it any more. Ctrl-C itself reaches only the main thread."""
+    if (stop := _stop.get()) and stop.is_set():
+        raise _Stopped
+
+
+class Workers:
+    """Runs tasks. Leaving its `with` block drops what is unfinished, and leaves a given executor open."""
+
+    def __init__(self, workers: int = 1, executor: Executor | None = None) -> None:
+        self._count = check_whole("workers", workers, 1, MAX_THREADS)
+        self._executor = None if executor is None else _as_executor(executor)
+        if executor is not None and self._count > 1:
+            raise InvalidInput("Give workers or an executor, not both: an executor has its own workers.")
+        self._remote = executor is not None and not isinstance(executor, ThreadPoolExecutor)
+        self._most_pending = 2 * self._count if executor is None else _MOST_PENDING
+        self._pending: dict[Future[Any], Any] = {}
+        self._stop = threading.Event()
+
+    def __enter__(self) -> Self:
+        if self._count > 1:
+            self._executor = _Threads(self._count)
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._stop.set()
+        for future in reversed(self._pending):
+            future.cancel()
+        if isinstance(self._executor, _Threads):
+            self._executor.shutdown()
+
+    def carry(self, policy: Policy, given: Any, game: Game) -> Policy:
+        """What stands for a policy in a task, where it arrives as the policy. `given` is its source."""
+        return parcels.wrap(policy, given, game) if self._remote else policy
+
+    def run(
+        self, tasks: Iterable[tuple[Key, Callable[[], Value]]], in_order: bool = True
+    ) -> Iterator[tuple[Key, Value]]:
+        """Each task's key and result. Tasks are drawn only a little ahead of the results."""
+        for key, task in tasks:
+            if self._executor is None:
+                yield key, task()
+                continue
+            self._pending[self._submit(self._executor, task)] = key
+            while len(self._pending) >= self._most_pending:
+                yield self._collect(in_order)
+        while self._pending:
+            yield self._collect(in_order)
+
+    def _submit(self, executor: Executor, task: Callable[[], Any]) -> Future[Any]:
+        call: tuple[Any, ...] = _run_here, self._stop, task
+        if self._remote:
+            packed = parcels.pack(task)
+            self._most_pending = min(self._most_pending, max(_PENDING_BYTES // len(packed), 8))
+            call = parcels.run_packed, packed, parcels.VERSION
+        try:
+            return executor.submit(*call)
+        except Exception as error:
+            raise WorkerError(f"The executor takes no work: {type(error).__name__}: {error}") from error
+
+    def _collect(self, in_order: bool) -> tuple[Any, Any]:
+        awaited = [next(iter(self._pending))] if in_order else list(self._pending)
+        # In short waits, since Ctrl-C does not break a long one on Windows.
+        while not (future := next((each for each in awaited if each.done()), None)):
+            wait(awaited, 0.2, FIRST_COMPLETED)
+        key = self._pending.pop(future)
+        if not self._remote and not future.cancelled():
+            return key, future.result()
+        try:
+            result = future.result()
+        except Exception as error:
+            raise WorkerError(
+                f"The workers lost a chunk of deals: {type(error).__name__}: {error}"
+            ) from error
+        if isinstance(result, BaseException):
+            raise result
+        return key, result
+
+
+def _as_executor(given: Any) -> Executor:
+    executor = given.get_executor(pure=False) if hasattr(given, "get_executor") else given  # Dask's Client
+    if not isinstance(executor, Executor):
+        raise InvalidInput(f"executor must be a concurrent.futures.Executor, not {shown(given)}.")
+    return executor
+
+
+def _run_here(stop: threading.Event, task: Callable[[], Value]) -> Value:
+    token = _stop.set(stop)
+    try:
+        return task()
+    finally:
+        _stop.reset(token)
+
+
+class _Threads(Executor):
+    """Daemon threads. Python waits at exit for a ThreadPoolExecutor's, even in a long call of a policy."""
+
+    def __init__(self, count: int) -> None:
+        self._queue: SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = SimpleQueue()
+        self._threads = [threading.Thread(target=self._serve, daemon=True) for _ in range(count)]
+        for thread in self._threads:
+            thread.start()
+
+    def submit(self, task: Callable[..., Value], /, *arguments: Any, **keywords: Any) -> Future[Value]:
+        future: Future[Value] = Future()
+        self._queue.put((future, lambda: task(*arguments, **keywords)))
+        return future
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        for _ in self._threads:
+            self._queue.put(None)
+        deadline = time.monotonic() + _GRACE
+        for thread in self._threads:
+            thread.join(max(deadline - time.monotonic(), 0))
+
+    def _serve(self) -> None:
+        for future, task in iter(self._queue.get, None):
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(task())
+                except BaseException as error:
+                    future.set_exception(error)
