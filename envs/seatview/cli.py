@@ -25,6 +25,8 @@ COMMANDS = {
         "seatview.audit.command:audit_command",
         "Check that nothing hidden leaks and the deal is fair.",
     ),
+    "play": ("seatview.terminal.play:play_command", "Play in the terminal, against bots or people."),
+    "replay": ("seatview.terminal.watch:replay_command", "Step through a saved game, or write it as a GIF."),
     "train": ("seatview_training.command:train_command", "Train an agent by self-play."),
 }
 

@@ -97,7 +97,7 @@ class GameSpec:
 
     # Plain Python. States and views arrive as copies that hold ints and lists.
     events: Callable[[Any, Any], Iterable[str]] | None = None
-    """(before, after) What happened between two of a seat's views; `before` is None at the start of a deal."""
+    """(before, after) What happened between two views of a seat. `before` is None as a deal begins."""
     describe: Callable[[Any], str] = field(default=describe_fields)
     """(view) The view as text. By default, a line for each field."""
     reveal: Callable[[Any], str]

@@ -167,9 +167,7 @@ def _checked(stored: dict[str, Any]) -> Replay:
             raise InvalidInput("It has a forfeit after the end of the game.")
         world.forfeit(set_of(forfeit))
     if _part(stored, "result", dict) != _result(world):
-        raise InvalidInput(
-            f"Its result is not what its moves lead to, which is {json.dumps(_result(world))}."
-        )
+        raise InvalidInput(f"Its result differs from that of its moves: {json.dumps(_result(world))}.")
     return replace(replay, actions=tuple(world.actions))
 
 

@@ -1,0 +1,1 @@
+"""People at the terminal: `seatview play` and `seatview replay`."""

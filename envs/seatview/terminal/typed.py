@@ -1,0 +1,74 @@
+"""Moves as people type them: `7h` for `discard 7H`, `b3 d` for `place B3 down`, `2 5` for `bid 2x5`."""
+
+import difflib
+import re
+from collections.abc import Sequence
+from itertools import combinations, groupby
+
+from seatview.core.game import Game
+from seatview.core.naming import shown
+from seatview.errors import InvalidInput
+
+_MOST_LISTED = 16  # of the moves that begin with one word
+_MOST_WORDS = 8  # of an action's name that are tried in every selection
+
+
+def read_move(game: Game, text: str, legal: Sequence[int]) -> int:
+    """The one legal action that the text can mean. A guess is offered in the error, and never played."""
+    tidy, names = game.spec.tidy, {action: game.action_names[action] for action in legal}
+    text = text.strip(" \t\"'.")
+    if not text:
+        if len(legal) == 1:
+            return legal[0]
+        raise InvalidInput('Type a move, or "help".')
+
+    named = [action for action, name in enumerate(game.action_names) if tidy(name) == tidy(text)]
+    if named and named[0] in names:
+        return named[0]
+    for readings in ({text}, _readings(text, list(names.values()))):
+        typed = {tidy(reading) for reading in readings}
+        fits = [
+            action
+            for action, name in names.items()
+            if any(tidy(f"{name.split()[0]} {reading}") == tidy(name) for reading in readings)
+            or any(tidy(part) in typed for part in _parts(name))
+        ]
+        if len(fits) == 1:
+            return fits[0]
+        if fits:
+            raise InvalidInput(f"That could be more than one move: {list_moves(game, fits)}.")
+
+    if named:
+        raise InvalidInput(f'"{game.action_names[named[0]]}" is not legal now.')
+    forms = {tidy(name): name for name in names.values()}
+    close = difflib.get_close_matches(tidy(text), forms, n=1)
+    guess = f' Did you mean "{forms[close[0]]}"?' if close else ""
+    raise InvalidInput(f"{shown(text)} is no legal move.{guess}")
+
+
+def _parts(name: str) -> list[str]:
+    """The name with any of its words left out."""
+    words = name.split()[:_MOST_WORDS]
+    return [" ".join(kept) for length in range(1, len(words) + 1) for kept in combinations(words, length)]
+
+
+def _readings(text: str, names: list[str]) -> set[str]:
+    """The text with its words spelt out, and with a sign in the first gap between two numbers."""
+    known = {word for name in names for word in name.split() if word.isalpha() and word.islower()}
+    readings = {""}
+    for word in text.casefold().replace(",", " ").split()[:_MOST_WORDS]:
+        longer = {word} | {whole for whole in known if whole.startswith(word)}
+        readings = {f"{start} {whole}".strip() for start in readings for whole in longer}
+    return readings | {re.sub(r"(?<=\d) (?=\d)", sign, each, count=1) for each in readings for sign in "-x"}
+
+
+def list_moves(game: Game, actions: Sequence[int], in_full: bool = False) -> str:
+    """Their names, with a word that begins several written once, and a long run cut short."""
+    groups = []
+    for _, run in groupby((game.action_names[action] for action in actions), lambda name: name.split()[0]):
+        first, *others = run
+        rest = [name.partition(" ")[2] for name in others]
+        if len(rest) >= _MOST_LISTED and not in_full:
+            rest = [*rest[:2], f"... {rest[-1]} ({len(rest) + 1} in all)"]
+        groups.append(", ".join([first, *rest]))
+    return "; ".join(groups)
