@@ -6,15 +6,19 @@ from seatview_baselines.exploit.measure import exploitability
 from seatview_baselines.exploit.results import Exploitability
 from seatview_baselines.loading import load
 from seatview_baselines.registry import available, register
+from seatview_baselines.tournaments.round_robin import tournament
+from seatview_baselines.tournaments.standings import Tournament
 
 __all__ = [
     "Comparison",
     "Exploitability",
     "Result",
+    "Tournament",
     "available",
     "compare",
     "evaluate",
     "exploitability",
     "load",
     "register",
+    "tournament",
 ]

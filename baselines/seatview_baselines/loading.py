@@ -39,10 +39,15 @@ def load(policy: Any, game: GameLike, **options: Any) -> Policy:
         return known[plain(name)].make(loaded, **options)
     if _is_path(name) or "/" in name or os.sep in name:
         return _open_checkpoint(Path(name), loaded, options)
-    if _IMPORT.fullmatch(name):
+    if is_import(name):
         return _adopt(_import(name), loaded, options)
     error = unknown(f"{loaded.name} policy", name, available(loaded))
     raise InvalidInput(f"{error} Or give a checkpoint folder, or module:attribute.")
+
+
+def is_import(name: str) -> bool:
+    """Whether it has the form `module:attribute`."""
+    return bool(_IMPORT.fullmatch(name))
 
 
 def _is_path(text: str) -> bool:

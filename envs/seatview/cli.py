@@ -17,6 +17,10 @@ COMMANDS = {
         "seatview_baselines.arena.command:compare_command",
         "Compare two versions of a bot at one table.",
     ),
+    "tournament": (
+        "seatview_baselines.tournaments.command:tournament_command",
+        "Play a round robin, and rate the policies.",
+    ),
     "exploit": (
         "seatview_baselines.exploit.command:exploit_command",
         "Measure what a best response wins against a policy.",

@@ -34,7 +34,7 @@ def eval_command(
         result = evaluate(
             game, policy, opponent, deals, seed, workers=workers, executor=executor, progress=True
         )
-    _print(result, json)
+    print_report(result, json)
 
 
 def compare_command(
@@ -64,10 +64,10 @@ def compare_command(
     """
     with asides_to_stderr(), cluster_executor(cluster, workers) as executor:
         result = compare(game, a, b, others, deals, seed, workers=workers, executor=executor, progress=True)
-    _print(result, json)
+    print_report(result, json)
 
 
-def _print(result: Report, json: bool) -> None:
+def print_report(result: Report, json: bool) -> None:
     if json:
         print_json(result.to_dict())
     else:

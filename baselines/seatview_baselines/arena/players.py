@@ -1,4 +1,4 @@
-"""How the arena asks a policy: it can be stopped between moves, it finds a fault's deal, and it keeps time."""
+"""How the arena asks a policy: it stops between moves, finds the deal of a fault, and keeps time."""
 
 import time
 from contextlib import suppress

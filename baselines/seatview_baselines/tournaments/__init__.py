@@ -1,0 +1,1 @@
+"""Duplicate round robins: their play, ratings, saved work and reports."""
