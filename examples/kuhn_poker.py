@@ -18,18 +18,9 @@ CARD, PACK = Axis("card", 3, CARDS), first_few(3)
 PASS, BET = 1, 2  # facing a bet, they fold and call; action 0 is always `wait`
 
 # Every way that the betting can stand: the open ones, then the folds, then the showdowns.
-LINES = (
-    "none",
-    "pass",
-    "bet",
-    "pass bet",
-    "bet pass",
-    "pass bet pass",
-    "pass pass",
-    "bet bet",
-    "pass bet bet",
-)
-FOLDS, SHOWDOWNS, CALLS = 4, 6, 7
+OPEN = ("none", "pass", "bet", "pass bet")
+LINES = (*OPEN, "bet pass", "pass bet pass", "pass pass", "bet bet", "pass bet bet")
+FOLDS, SHOWDOWNS, CALLS = 4, 6, 7  # where each kind of ending starts
 NEXT = np.array([[0, 1, 2], [0, 6, 3], [0, 4, 7], [0, 5, 8]])  # by open line and action
 
 
@@ -71,7 +62,7 @@ def view(state: State, seat: int, view: View) -> None:
 
 @kernel
 def mover(view: View) -> int:
-    return view.first ^ (view.betting == 1 or view.betting == 2)
+    return 1 - view.first if view.betting in (1, 2) else view.first
 
 
 @kernel

@@ -63,7 +63,8 @@ def entries(game: Game) -> dict[str, Entry]:
 @cache
 def bot_specs(game: GameSpec) -> dict[str, BotSpec]:
     """The game's compiled bots."""
-    own = Baselines()
+    by_points = {"objective": "points"} if game.defaults.get("reward") == "points" else {}
+    own = Baselines(search_defaults=dict.fromkeys(_SEARCHES, by_points))
     if any(module.name == game.name for module in pkgutil.iter_modules(bots.__path__)):
         own = importlib.import_module(f"{bots.__name__}.{game.name}").BASELINES
     general = predictors(game, own) | {name: build(game, own) for name, build in _SEARCHES.items()}

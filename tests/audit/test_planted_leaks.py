@@ -86,6 +86,26 @@ class LeakyPicture(AECEnv):
         return super().render(agent, reveal=True)
 
 
+class LeakyHistory(AECEnv):
+    def history(self, agent):
+        return super().history(agent) + ["Opponent holds 0-0."] * other_holds_a_double_blank(self, agent)
+
+
+class HistoryThatPeeksAfterADeal(AECEnv):
+    """It tells a tile of the stock, but only where no twin goes: after the showdown."""
+
+    def history(self, agent):
+        stock = self.render(agent, reveal=True).splitlines()[-1]
+        return super().history(agent) + [stock] * self.view(agent).done
+
+
+def test_a_leak_in_the_history():
+    found = failures(make_env=LeakyHistory)
+    assert "by its history" in found["twins"]
+    assert "not what its observations tell" in found["histories"]
+    assert list(failures(make_env=HistoryThatPeeksAfterADeal)) == ["histories"]
+
+
 class LeakySampler(AECEnv):
     def __init__(self, game, **settings):
         class Peeking(Game):

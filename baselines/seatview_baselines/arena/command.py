@@ -16,6 +16,7 @@ def eval_command(
     seed: int = 0,
     workers: int = 1,
     cluster: str | None = None,
+    replays: str | None = None,
     json: bool = False,
 ) -> None:
     """Score one policy against another on duplicate deals, with 95% intervals.
@@ -28,11 +29,20 @@ def eval_command(
         seed: Decides the deals and the policies' random streams.
         workers: Threads. They do not change the result.
         cluster: A Dask scheduler's address, tcp://HOST:PORT, to play on its workers.
+        replays: A folder in which to save every game, for `seatview replay`.
         json: Print JSON.
     """
     with asides_to_stderr(), cluster_executor(cluster, workers) as executor:
         result = evaluate(
-            game, policy, opponent, deals, seed, workers=workers, executor=executor, progress=True
+            game,
+            policy,
+            opponent,
+            deals,
+            seed,
+            workers=workers,
+            executor=executor,
+            replays=replays,
+            progress=True,
         )
     print_report(result, json)
 

@@ -13,10 +13,12 @@ from seatview.core.game import Game
 from seatview.core.options import check_whole
 from seatview.core.policy import Policy, play_to_the_end, policy_stream, win_shares
 from seatview.core.record import Array
+from seatview.core.replay import Replay
 from seatview.core.rng import derive
 from seatview.core.tables import Tables
 from seatview.errors import PolicyError
 from seatview_baselines.arena.players import ArenaPlayer, SeatFault
+from seatview_baselines.arena.recording import RecordedTables
 from seatview_baselines.arena.workers import Workers
 
 MAX_DEALS = 100_000_000
@@ -37,6 +39,8 @@ class Outcomes:
     """Whether the seatings of each group left each deal in the very same state."""
     effort: Array
     """[seating, side]: the seconds that the policy took, and its moves."""
+    replays: Sequence[Sequence[Replay]] = ()
+    """[seating, deal], if they were asked for."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,7 @@ def play_duplicate(
     workers: Workers,
     report: Progress,
     tested: Sequence[tuple[int, ...]] = (),
+    record: bool = False,
 ) -> Figures:
     """Play every deal under every seating, and keep only what `summarise` makes of each deal.
 
@@ -78,7 +83,8 @@ def play_duplicate(
     """
     deals = check_whole("deals", deals, 1, MAX_DEALS)
     (wins, points), alike = np.empty((2, deals)), True
-    tasks = ((span, partial(play_chunk, game, seatings, tested, seed, span)) for span in chunks_of(deals))
+    play = partial(play_chunk, game, seatings, tested, seed, record=record)
+    tasks = ((span, partial(play, span)) for span in chunks_of(deals))
     with workers:
         for span, chunk in workers.run(tasks):
             wins[span.start : span.stop], points[span.start : span.stop] = summarise(chunk)
@@ -98,9 +104,11 @@ def play_chunk(
     seed: int,
     deals: range,
     warm_up: bool = False,
+    record: bool = False,
 ) -> Outcomes:
     """Play these deals under each seating in turn. `warm_up` keeps compiling out of the times."""
-    tables, seats, sides = Tables(game, len(deals)), range(game.num_seats), game.num_sides
+    tables, replays = (RecordedTables if record else Tables)(game, len(deals)), []
+    seats, sides = range(game.num_seats), game.num_sides
     wins, scores, last_rewards = np.empty((3, len(deals), len(seatings), sides))
     effort = np.zeros((len(seatings), sides, 2))
     endings: defaultdict[tuple[int, ...], set[bytes]] = defaultdict(set)
@@ -126,7 +134,10 @@ def play_chunk(
         wins[:, number], scores[:, number] = win_shares(tables), tables.states["scores"][:, :sides]
         last_rewards[:, number] = tables.states["rewards"][:, :sides]
         endings[group].add(tables.states.view(np.uint8).tobytes())
-    return Outcomes(wins, scores, last_rewards, all(len(group) == 1 for group in endings.values()), effort)
+        if isinstance(tables, RecordedTables):
+            replays.append(tables.replays())
+    alike = all(len(group) == 1 for group in endings.values())
+    return Outcomes(wins, scores, last_rewards, alike, effort, replays)
 
 
 def one_against_all(policy: Policy, opponent: Policy, sides: int) -> list[Seating]:

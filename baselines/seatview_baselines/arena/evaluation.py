@@ -1,5 +1,6 @@
 """Score one policy against another."""
 
+import os
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import Any
@@ -7,9 +8,11 @@ from typing import Any
 from seatview.console import progress_bar
 from seatview.core.game import GameLike, load_game
 from seatview.core.policy import policy_name
+from seatview.core.record import Array
 from seatview.core.rng import check_seed
-from seatview_baselines.arena.duplicate import one_against_all, own_figures, play_duplicate
+from seatview_baselines.arena.duplicate import Outcomes, one_against_all, own_figures, play_duplicate
 from seatview_baselines.arena.intervals import Interval, mean_interval, share_interval
+from seatview_baselines.arena.recording import ReplayFolder
 from seatview_baselines.arena.report import Report, widest_lead
 from seatview_baselines.arena.workers import Workers
 from seatview_baselines.loading import load
@@ -47,21 +50,29 @@ def evaluate(
     *,
     workers: int = 1,
     executor: Executor | None = None,
+    replays: str | os.PathLike[str] | None = None,
     progress: bool = False,
     **options: Any,
 ) -> Result:
     """Play each deal with `policy` on every side in turn, and `opponent` on all the others.
 
     With `match=True` each "deal" is a whole match. The result does not depend on `workers`, the number
-    of threads, nor on an `executor` given in their place. Further keywords are the game's options.
+    of threads, nor on an `executor` given in their place. `replays` is a folder that gets a file for each
+    game. Further keywords are the game's options.
     """
     loaded, seed = load_game(game, **options), check_seed(seed)
     a, b, sides = load(policy, loaded), load(opponent, loaded), range(loaded.num_sides)
     crew = Workers(workers, executor)
     seatings = one_against_all(crew.carry(a, policy, loaded), crew.carry(b, opponent, loaded), len(sides))
+    folder = None if replays is None else ReplayFolder(replays, loaded, policy_name(a), policy_name(b), deals)
+
+    def summarise(chunk: Outcomes) -> tuple[Array, Array]:
+        if folder:
+            folder.save(chunk.replays)
+        return own_figures(chunk)
 
     with progress_bar(f"{policy_name(a)} against {policy_name(b)}", progress) as report:
-        played = play_duplicate(loaded, seatings, own_figures, deals, seed, crew, report)
+        played = play_duplicate(loaded, seatings, summarise, deals, seed, crew, report, record=bool(folder))
 
     step = 0.0 if played.alike else 1 / len(sides)  # what one game, won in place of lost, does to its deal
     return Result(

@@ -48,9 +48,11 @@ def hidden_hands(labels: Sequence[str], size: int) -> dict[str, Any]:
             yield from ({"hands": hands, "first": first} for first in range(rules.seats))
 
     def twin(rules: Any, played: Played, seat: int, rng: np.random.Generator) -> Played:
-        own = played.position["hands"][seat]
-        unseen = rng.permutation([card for card in labels if card not in own]).tolist()
-        hands = [own if other == seat else [unseen.pop() for _ in own] for other in range(rules.seats)]
+        dealt = played.position["hands"]
+        unseen = rng.permutation([card for card in labels if card not in dealt[seat]]).tolist()
+        if set(unseen[-size:]) == set(dealt[int(seat == 0)]):  # in a small pack, too many would be no twins
+            unseen = unseen[1:] + unseen[:1]
+        hands = [hand if owner == seat else [unseen.pop() for _ in hand] for owner, hand in enumerate(dealt)]
         return replace(played, seed=int(rng.integers(2**62)), position={**played.position, "hands": hands})
 
     def reveal(state: Any) -> str:

@@ -175,7 +175,7 @@ def _part(stored: dict[str, Any], key: str, kind: type) -> Any:
     if key not in stored:
         raise InvalidInput(f'It has no "{key}".')
     if not isinstance(stored[key], kind):
-        word = {str: "text", list: "a list", dict: "an object"}[kind]
+        word = {"str": "text", "list": "a list", "dict": "an object"}[kind.__name__]
         raise InvalidInput(f'Its "{key}" must be {word}, not {shown(stored[key])}.')
     return stored[key]
 

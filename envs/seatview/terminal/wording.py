@@ -11,7 +11,7 @@ from seatview.terminal.screen import printable
 
 def line_up(game: Game, players: Sequence[str]) -> str:
     seats = [f"{agent_name(seat)} is {printable(name[:MAX_TEXT])}" for seat, name in enumerate(players)]
-    return f"{game}: {', '.join(seats)}." if seats else f"{game}."
+    return f"{game}: {'; '.join(seats)}." if seats else f"{game}."
 
 
 def outcome(replay: Replay) -> str:

@@ -35,4 +35,5 @@ def events(before: View | None, after: View) -> Iterator[str]:
         tricks = [before.tricks[team] + (team == side) for team in range(TEAMS)]
         yield f"{side_name(rules, side)} took trick {sum(tricks)}: {by_side(rules, tricks)}"
     elif not after.trick:
-        yield f"{seat_name(rules, after.to_move)} took trick {sum(after.tricks)}: {by_side(rules, after.tricks)}"
+        taker = seat_name(rules, after.to_move)
+        yield f"{taker} took trick {sum(after.tricks)}: {by_side(rules, after.tricks)}"

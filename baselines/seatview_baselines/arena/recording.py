@@ -1,0 +1,61 @@
+"""Replays of the arena's games, taken down as they are played and scored."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from seatview.core.game import Game
+from seatview.core.options import check_whole
+from seatview.core.record import Array, clone
+from seatview.core.replay import Replay
+from seatview.core.tables import Tables
+from seatview.errors import InvalidInput
+
+MAX_DEALS = 20_000  # each of their games is a file
+
+
+class RecordedTables(Tables):
+    """`replays` gives the games since the last `begin`, which must be of all rows."""
+
+    def begin(self, rows: Array) -> None:
+        super().begin(rows)
+        self._starts = clone(self.states)
+        self._actions: list[list[int]] = [[] for _ in self.rows]
+
+    def play(self, rows: Array, actions: Array) -> None:
+        super().play(rows, actions)
+        for row, action in zip(rows.tolist(), actions.tolist(), strict=True):
+            self._actions[row].append(action)
+
+    def replays(self) -> list[Replay]:
+        return [
+            Replay.of(self.game, self._starts[row : row + 1], actions)
+            for row, actions in enumerate(self._actions)
+        ]
+
+
+class ReplayFolder:
+    """Holds `deal-0007-side-1.json`, in which the policy has side 1 of deal 7, and its like."""
+
+    def __init__(
+        self, path: str | os.PathLike[str], game: Game, policy: str, opponent: str, deals: int
+    ) -> None:
+        self._digits = len(str(check_whole("With replays, deals", deals, 1, MAX_DEALS) - 1))
+        self._path, seats, sides = Path(path), range(game.num_seats), game.num_sides
+        self._players = [
+            tuple(policy if seat % sides == side else opponent for seat in seats) for side in range(sides)
+        ]
+        try:
+            self._path.mkdir(parents=True, exist_ok=True)
+            taken = any(self._path.glob("deal-*-side-*.json"))
+        except OSError as error:
+            raise InvalidInput(f"Cannot make the folder {path}: {error.strerror}.") from None
+        if taken:
+            raise InvalidInput(f"{path} already holds replays. Name another folder.")
+
+    def save(self, by_side: Sequence[Sequence[Replay]]) -> None:
+        for side, replays in enumerate(by_side):
+            for replay in replays:
+                name = f"deal-{replay.deal.table:0{self._digits}}-side-{side}.json"
+                replace(replay, players=self._players[side]).save(self._path / name)

@@ -1,0 +1,98 @@
+"""Every game's histories and replays, in every interface that has them."""
+
+import copy
+import pickle
+import re
+
+import gymnasium
+import numpy as np
+import pytest
+
+import seatview
+from tests.table import legal_ids, playing
+
+LABEL = re.compile(r"\b(?:\d-\d|\d+x\d|[A-J]\d+|[2-9TJQKA][SHDC])\b")
+
+
+def histories(env):
+    return [env.history(agent) for agent in env.possible_agents]
+
+
+def test_a_seat_is_told_each_of_its_moves_and_nothing_is_retold(game):
+    env, told = seatview.env(game), None
+    for agent, _, action in playing(env, seed=1):
+        if told:
+            mover, move, before, deals = told
+            after = env.history(mover)
+            assert after[: len(before)] == before
+            news = " ".join(after[len(before) :])
+            assert news or game.spec.rewind
+            if env.view(mover).deals == deals:
+                assert [label for label in LABEL.findall(move) if label not in news] == []
+        told = agent, game.action_name(action), env.history(agent), env.view(agent).deals
+        if len(told[2]) > 1500:
+            return
+    for agent, history in zip(env.possible_agents, histories(env), strict=True):
+        assert sum(line.startswith("Points: ") for line in history) == env.view(agent).deals
+        assert re.fullmatch(r".* won\.|A draw\.", history[-1])
+
+
+def test_parallel_tells_the_same_and_so_does_a_saved_replay(game, tmp_path):
+    parallel, rng = seatview.parallel_env(game), np.random.default_rng(0)
+    parallel.reset(seed=3)
+    seen, _ = parallel.reset()  # an episode that no seed names
+    for _ in range(150):
+        if parallel.agents:
+            seen, *_ = parallel.step({agent: rng.choice(legal_ids(obs)) for agent, obs in seen.items()})
+    parallel.replay().save(tmp_path / "game.json")
+    replay = seatview.load_replay(tmp_path / "game.json")
+    assert (replay, replay.position) == (parallel.replay(), None)
+
+    env = seatview.env(game)
+    env.reset(seed=3)
+    env.reset()
+    for action in replay.actions:
+        env.step(action)
+    assert histories(env) == histories(parallel) == [replay.history(seat) for seat in range(game.num_seats)]
+    *_, last = replay.worlds()
+    assert last.tables.states.tobytes() == parallel._world.tables.states.tobytes()
+
+
+def test_a_replay_holds_a_fixed_position_and_a_forfeit(game, tmp_path):
+    other = seatview.env(game)
+    other.reset(seed=5)
+    position = game.spec.position(game.spec.State.read(other._world.tables.states[0]))
+    env, rng = seatview.env(game, on_illegal="forfeit"), np.random.default_rng(0)
+    env.reset(seed=6, options=position)
+    views = [env.state()]
+    for _ in range(30):
+        trial = copy.deepcopy(env)
+        trial.step(rng.choice(legal_ids(env.observe(env.agent_selection))))
+        if trial.terminations["player_0"]:
+            break
+        env = trial
+        views.append(env.state())
+    offender = env.agent_selection
+    env.step(0)
+    assert env.history(offender)[-2] in ("You forfeited.", "Your team forfeited.")
+
+    env.replay().save(tmp_path / "game.json")
+    worlds = list(seatview.load_replay(tmp_path / "game.json").worlds())
+    assert np.array_equal([w.tables.privileged(w.tables.rows)[0] for w in worlds], [*views, env.state()])
+    assert worlds[-1].rewards.tolist() == list(env.rewards.values())
+    reveal, state = game.spec.reveal, game.spec.State.read
+    assert reveal(state(worlds[-1].tables.states[0])) == reveal(state(env._world.tables.states[0]))
+
+
+@pytest.mark.filterwarnings("ignore:.*It forfeits")
+def test_the_gymnasium_seat_has_its_own_history(game):
+    env = gymnasium.make(f"seatview/{game.id}", **game.rules).unwrapped
+    env.reset(seed=0)
+    _, info = env.reset()
+    over = False
+    for step in range(20):
+        if not over:
+            _, _, over, _, info = env.step(info["action_mask"].argmax() if step < 19 else 0)
+    *_, last = env.replay().worlds()
+    assert np.array_equal(last.tables.privileged(last.tables.rows)[0], env.state())
+    assert env.history() == env.replay().history(env.seat) == pickle.loads(pickle.dumps(env)).history()
