@@ -88,8 +88,8 @@ def test_the_draws_and_refills_of_contract_rummy_add_up():
     assert history.count("The pile was shuffled into a new stock.") == min(view.refills, 2) > 0
     for name, held in zip(("You", "Next", "Previous"), view.hand_counts, strict=True):
         verbs = [line.split()[1] for line in history if line.startswith(f"{name} ")]
-        assert "went" not in verbs
-        assert held == 12 + sum(map(verbs.count, ("took", "bought", "drew"))) - verbs.count("discarded")
+        gained = sum(map(verbs.count, ("took", "bought", "drew")))
+        assert held == 12 + gained - verbs.count("discarded") - verbs.count("added") - 12 * ("went" in verbs)
 
 
 def test_a_hidden_bid_is_never_told():

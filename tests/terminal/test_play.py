@@ -62,6 +62,7 @@ def test_a_move_is_read_as_people_type_it(game, legal, text, meant):
         ("gin_rummy", ["discard TH"], "dicsard th", 'Did you mean "discard TH"'),
         ("dominoes", ["play 3-5 on 3"], "3-3", "no legal move"),
         ("duel", ["strike", "switch 2"], "s", "more than one"),
+        ("duel", ["strike"], ",", "no legal move"),
         ("duel", ["strike", "ambush"], "", "Type a move"),
     ],
 )

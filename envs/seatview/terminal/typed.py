@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from itertools import combinations, groupby
 
 from seatview.core.game import Game
-from seatview.core.naming import shown
+from seatview.core.naming import MAX_TEXT, shown
 from seatview.errors import InvalidInput
 
 _MOST_LISTED = 16  # of the moves that begin with one word
-_MOST_WORDS = 8  # of an action's name that are tried in every selection
+_MOST_WORDS = 6  # of a name, or of a typed move, that are tried in every combination
 
 
 def read_move(game: Game, text: str, legal: Sequence[int]) -> int:
@@ -22,24 +22,21 @@ def read_move(game: Game, text: str, legal: Sequence[int]) -> int:
             return legal[0]
         raise InvalidInput('Type a move, or "help".')
 
-    named = [action for action, name in enumerate(game.action_names) if tidy(name) == tidy(text)]
-    if named and named[0] in names:
-        return named[0]
+    text = text[:MAX_TEXT]
+    named = game._action_ids.get(tidy(text))
+    if named in names:
+        return named
+    verbs = {name.split()[0] for name in names.values()}
     for readings in ({text}, _readings(text, list(names.values()))):
-        typed = {tidy(reading) for reading in readings}
-        fits = [
-            action
-            for action, name in names.items()
-            if any(tidy(f"{name.split()[0]} {reading}") == tidy(name) for reading in readings)
-            or any(tidy(part) in typed for part in _parts(name))
-        ]
+        typed = {tidy(f"{verb} {reading}") for reading in readings for verb in ("", *verbs)}
+        fits = [action for action, name in names.items() if not typed.isdisjoint(map(tidy, _parts(name)))]
         if len(fits) == 1:
             return fits[0]
         if fits:
             raise InvalidInput(f"That could be more than one move: {list_moves(game, fits)}.")
 
-    if named:
-        raise InvalidInput(f'"{game.action_names[named[0]]}" is not legal now.')
+    if named is not None:
+        raise InvalidInput(f'"{game.action_names[named]}" is not legal now.')
     forms = {tidy(name): name for name in names.values()}
     close = difflib.get_close_matches(tidy(text), forms, n=1)
     guess = f' Did you mean "{forms[close[0]]}"?' if close else ""
@@ -55,8 +52,10 @@ def _parts(name: str) -> list[str]:
 def _readings(text: str, names: list[str]) -> set[str]:
     """The text with its words spelt out, and with a sign in the first gap between two numbers."""
     known = {word for name in names for word in name.split() if word.isalpha() and word.islower()}
-    readings = {""}
-    for word in text.casefold().replace(",", " ").split()[:_MOST_WORDS]:
+    words, readings = text.casefold().replace(",", " ").split(), {""}
+    if not 0 < len(words) <= _MOST_WORDS:
+        return set()
+    for word in words:
         longer = {word} | {whole for whole in known if whole.startswith(word)}
         readings = {f"{start} {whole}".strip() for start in readings for whole in longer}
     return readings | {re.sub(r"(?<=\d) (?=\d)", sign, each, count=1) for each in readings for sign in "-x"}
