@@ -46,15 +46,16 @@ def rate(pairings: Sequence[Pairing], count: int, sides: int) -> Ratings:
         row[each.one], row[each.other] = 1, -1
     wins = np.array([each.wins for each in pairings])
     deals = wins.shape[1]
-    # Each pairing counts one more game, at par, so that a clean sweep has a finite rating.
-    games = deals * sides
-    shares = (wins.mean(axis=1) * games + 1 / sides) / (games + 1)
+    # A policy is credited with one more game, at par and spread over its pairings, so that a clean sweep
+    # has a finite rating. The floor under the variance is spread in the same way.
+    games, extra = deals * sides, rated.sum() / (2 * len(pairings))
+    shares = (wins.mean(axis=1) * games + extra / sides) / (games + extra)
     strengths, sensitivity = _fit(design[:, rated], shares, sides)
 
     # The delta method. A deal moves all pairings at once, so they are not taken for independent.
     variance = (sensitivity @ wins).var(axis=1, ddof=1)
     unseen = [spread_of(each.wins, each.step(sides)) - each.wins.var(ddof=1) for each in pairings]
-    reach = critical(deals) * np.sqrt((variance + sensitivity**2 @ unseen) / deals)
+    reach = critical(deals) * np.sqrt((variance + extra * sensitivity**2 @ unseen) / deals)
 
     elo = dict(zip(np.flatnonzero(rated).tolist(), (ELO * np.c_[strengths, reach]).tolist(), strict=True))
     one_way = took_from & np.isinf(distances(took_from)).T & rated
