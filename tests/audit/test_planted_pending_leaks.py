@@ -55,7 +55,8 @@ class LastMoveInInfo(AECEnv):
 
 class LeakyPicture(AECEnv):
     def render(self, agent=None, *, reveal=None):
-        return super().render(agent, reveal=reveal) + "!" * (secret(self) == 1)
+        shown = super().render(agent, reveal=reveal)
+        return shown[::-1] if secret(self) == 1 else shown
 
 
 class LeakySampler(AECEnv):

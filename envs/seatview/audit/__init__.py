@@ -10,6 +10,7 @@ from seatview.api.aec import AECEnv
 from seatview.api.batch import MAX_THREADS
 from seatview.audit.chance import check_deals, check_matches, check_seats
 from seatview.audit.pending import check_pending
+from seatview.audit.pictures import check_pictures
 from seatview.audit.records import Dealer, house_bot
 from seatview.audit.rows import check_rows
 from seatview.audit.twins import check_twins
@@ -23,7 +24,7 @@ from seatview.core.rng import check_seed
 
 __all__ = ["AuditReport", "Finding", "audit"]
 
-_CHECKS_OF_VIEWS = 7
+_CHECKS_OF_VIEWS = 8
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ def audit(
     """Audit a game and a policy, by default the game's `heuristic`.
 
     `deals` deals are played and twinned; 10 times as many test the seats, and 100 times as many the
-    shuffle. `make_env(game, render_mode="ansi")` builds the AEC environment under test, such as a subclass.
+    shuffle. `make_env(game, render_mode=...)` builds the AEC environment under test, such as a subclass.
     With more than one of `workers`, the checks of chance run beside the others. Further keywords are the
     game's options.
     """
@@ -95,6 +96,7 @@ def audit(
         yield check_fields(loaded)
         yield from check_twins(dealer, suspect, deals)
         yield check_pending(dealer, suspect, deals // 10)
+        yield check_pictures(Dealer(make_env(loaded, render_mode="rgb_array"), house, seed), deals // 4)
         yield check_rows(dealer, suspect)
         yield from check_views(dealer, deals // 10)
         yield from (check() for check in awaited)

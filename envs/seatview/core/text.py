@@ -39,15 +39,24 @@ def by_side(rules: BaseRules, figures: Iterable[int]) -> str:
 
 def score_lines(view: BaseView) -> list[str]:
     """The points, the match score and the outcome, as far as there are any."""
+    return point_lines(view) + outcome_lines(view)
+
+
+def point_lines(view: BaseView) -> list[str]:
+    rules, lines = view.rules, []
+    if view.deals:
+        lines.append(f"{'Last deal' if rules.match else 'Points'}: {by_side(rules, view.points)}")
+    if rules.match:
+        lines.append(f"Score after {plural(view.deals, 'deal')}: {by_side(rules, view.scores)}")
+    return lines
+
+
+def outcome_lines(view: BaseView) -> list[str]:
     rules, lines = view.rules, []
 
     def named(sides: int) -> str:
         return " and ".join(side_name(rules, side) for side in members(sides))
 
-    if view.deals:
-        lines.append(f"{'Last deal' if rules.match else 'Points'}: {by_side(rules, view.points)}")
-    if rules.match:
-        lines.append(f"Score after {plural(view.deals, 'deal')}: {by_side(rules, view.scores)}")
     if view.forfeit:
         lines.append(f"Forfeited by {named(view.forfeit)}.")
     if view.done:

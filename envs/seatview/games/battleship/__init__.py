@@ -24,6 +24,7 @@ SPEC = GameSpec(
     sample_world=worlds.sample_world,
     describe=text.describe,
     reveal=text.reveal,
+    picture=f"{__name__}.picture:draw",
     position=positions.position,
     arrange=positions.arrange,
     pack=lambda _: (),

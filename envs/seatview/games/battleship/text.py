@@ -16,7 +16,7 @@ _KEY = "Key: # ship, o miss, x hit, * sunk"
 _LEAST_WIDTH = 14  # of a grid, so that its title fits
 
 
-def _ships(rules: Rules, hand: Array) -> list[list[int]]:
+def ships_in(rules: Rules, hand: Array) -> list[list[int]]:
     """The cells of each ship that has been placed."""
     cells, ends = in_order(hand), accumulate(lengths(rules))
     return [cells[end - n : end] for n, end in zip(lengths(rules), ends, strict=True) if end <= len(cells)]
@@ -27,7 +27,7 @@ def _span(rules: Rules, cells: list[int]) -> str:
 
 
 def _fleet(rules: Rules, hand: Array) -> str:
-    return listed(_span(rules, ship) for ship in _ships(rules, hand))
+    return listed(_span(rules, ship) for ship in ships_in(rules, hand))
 
 
 def _grid(title: str, size: int, marks: list[str]) -> list[str]:
@@ -41,7 +41,7 @@ def _grids(view: View) -> list[str]:
         _MARKS[SUNK if wreck else answer] for answer, wreck in zip(view.answers[0], view.wrecks, strict=True)
     ]
     own = [_MARKS[answer] for answer in view.answers[1]]
-    for ship in _ships(view.rules, view.hand):
+    for ship in ships_in(view.rules, view.hand):
         sunk = all(view.answers[1][cell] for cell in ship)
         for cell in ship:
             own[cell] = _MARKS[SUNK] if sunk else own[cell] if view.answers[1][cell] else _SHIP
@@ -65,7 +65,7 @@ def _shots(view: View, seat: int) -> str:
     return listed(told)
 
 
-def _afloat(view: View, seat: int) -> str:
+def afloat_text(view: View, seat: int) -> str:
     if view.rules.on_sink == FLAG:
         ships = len(lengths(view.rules))
         return f"{ships - view.answers[1 - seat].count(SUNK)} of {ships}"
@@ -81,7 +81,7 @@ def describe(view: View) -> str:
         lines += [f"Ships placed: {', '.join(placed)}", f"First to fire: {seat_name(rules, view.first)}"]
         task = f"place a ship of length {ships[view.placed[view.to_move]]}" if view.to_move != NONE else ""
     else:
-        afloat = (f"{seat_name(rules, seat)} {_afloat(view, seat)}" for seat in range(SEATS))
+        afloat = (f"{seat_name(rules, seat)} {afloat_text(view, seat)}" for seat in range(SEATS))
         lines += [f"Your shots: {_shots(view, 0)}", f"Opponent's shots: {_shots(view, 1)}"]
         lines.append(f"Afloat: {', '.join(afloat)}")
         task = "fire"

@@ -5,7 +5,7 @@ from itertools import compress
 
 from seatview.core.actions import agent_name
 from seatview.core.bits import has
-from seatview.core.cards import CARDS, LABELS, RANK_LABELS
+from seatview.core.cards import CARDS, LABELS, RANKS
 from seatview.core.schema import NONE
 from seatview.core.text import listed, plural, seat_name
 from seatview.games.contract_rummy.groups import GOALS, card_at
@@ -13,18 +13,27 @@ from seatview.games.contract_rummy.rules import BUYING, DRAWING, State
 from seatview.games.contract_rummy.view import View
 
 
-def labels_in(bag: Iterable[int]) -> list[str]:
-    """From a count for each card to labels, by suit and then rank."""
+def cards_in(bag: Iterable[int]) -> list[int]:
+    """From a count for each card to cards, by suit and then rank."""
     counts = list(bag)
-    return [LABELS[card] for card in compress(range(CARDS), counts) for _ in range(counts[card])]
+    return [card for card in compress(range(CARDS), counts) for _ in range(counts[card])]
+
+
+def labels_in(bag: Iterable[int]) -> list[str]:
+    return [LABELS[card] for card in cards_in(bag)]
+
+
+def groups_of(table: View | State, seat: int) -> list[list[int]]:
+    """The threes and then the fours that a seat has laid."""
+    cards = cards_in(table.threes[seat])
+    threes = [[card for card in cards if card % RANKS == rank] for rank in range(RANKS)] if cards else []
+    ends = zip(table.four_suits[seat], table.four_lows[seat], table.four_highs[seat], strict=True)
+    fours = [[card_at(suit, at) for at in range(low, high + 1)] for suit, low, high in ends if low]
+    return [group for group in threes + fours if group]
 
 
 def _groups(table: View | State, seat: int) -> str:
-    cards = labels_in(table.threes[seat])
-    threes = [[label for label in cards if label[0] == rank] for rank in RANK_LABELS] if cards else []
-    ends = zip(table.four_suits[seat], table.four_lows[seat], table.four_highs[seat], strict=True)
-    fours = [[LABELS[card_at(suit, at)] for at in range(low, high + 1)] for suit, low, high in ends if low]
-    return " ".join(f"[{listed(group)}]" for group in threes + fours if group)
+    return " ".join(f"[{listed(LABELS[card] for card in group)}]" for group in groups_of(table, seat))
 
 
 def _seat(view: View, seat: int) -> str:
@@ -36,14 +45,14 @@ def _seat(view: View, seat: int) -> str:
     return f"  {seat_name(view.rules, seat)}: {', '.join(parts)}"
 
 
-def _top(view: View) -> str:
+def top_text(view: View) -> str:
     if view.top == NONE:
         return "none"
     source = "turned up" if view.thrown_by == NONE else f"thrown by {seat_name(view.rules, view.thrown_by)}"
     return f"{LABELS[view.top]}, {source}{', dead' * view.dead}"
 
 
-def _choice(view: View, seat: int) -> str:
+def choice_text(view: View, seat: int) -> str:
     if view.phase == DRAWING:
         return "take or draw"
     if view.phase == BUYING:
@@ -59,12 +68,12 @@ def describe(view: View) -> str:
         f"Round {view.goal + 1}: {GOALS[view.goal]}",
         *(_seat(view, seat) for seat in range(view.rules.seats)),
         f"Pile: {listed(labels_in(view.pile))}",
-        f"Top: {_top(view)}",
+        f"Top: {top_text(view)}",
         f"Your hand: {listed(labels_in(view.hand))}" + (f" (just gained {listed(gained)})" if gained else ""),
         f"Stock {view.stock_count}, {plural(view.refills, 'refill')}, {plural(view.turns, 'turn')} played",
     ]
     if view.to_move != NONE:
-        lines.append(f"To move: {seat_name(view.rules, view.to_move)}, to {_choice(view, view.to_move)}")
+        lines.append(f"To move: {seat_name(view.rules, view.to_move)}, to {choice_text(view, view.to_move)}")
     return "\n".join(lines)
 
 

@@ -15,7 +15,7 @@ def _tiles(tiles: int) -> str:
     return listed(LABELS[tile] for tile in members(tiles))
 
 
-def _retell(view: View) -> tuple[str, list[str]]:
+def retell(view: View) -> tuple[list[tuple[int, int]], list[str]]:
     """The line as it lies on the table, and every move so far."""
     rules, seats = view.rules, range(view.rules.seats)
     line: deque[tuple[int, int]] = deque()
@@ -35,14 +35,14 @@ def _retell(view: View) -> tuple[str, list[str]]:
         moves += [
             f"{seat_name(rules, s)} passed on {ends}" for s in following if has(view.passed_after[s], tile)
         ]
-    return "".join(f"[{left}|{right}]" for left, right in line), moves
+    return list(line), moves
 
 
 def describe(view: View) -> str:
-    rules, (line, moves) = view.rules, _retell(view)
+    rules, (line, moves) = view.rules, retell(view)
     others = range(1, rules.seats)
     counts = [f"{seat_name(rules, seat)} {plural(view.tiles_held[seat], 'tile')}" for seat in others]
-    lines = [f"Table: {line or 'empty'}"]
+    lines = ["Table: " + ("".join(f"[{left}|{right}]" for left, right in line) or "empty")]
     if moves:
         lines += [f"Ends: {view.ends[0]} and {view.ends[1]}", f"Moves: {'; '.join(moves)}"]
     if view.forced_opening:

@@ -22,6 +22,7 @@ SPEC = GameSpec(
     rewind=view.rewind,
     describe=text.describe,
     reveal=text.reveal,
+    picture=f"{__name__}.picture:draw",
     position=positions.position,
     arrange=positions.arrange,
     pack=lambda _: rules.ELEMENT_LABELS,

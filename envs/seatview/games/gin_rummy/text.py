@@ -9,7 +9,7 @@ from seatview.games.gin_rummy.melds import VALUE
 from seatview.games.gin_rummy.rules import SEATS, State
 from seatview.games.gin_rummy.view import View
 
-_CHOICES = ("take or pass", "draw", "take or draw", "discard or knock")  # by phase
+CHOICES = ("take or pass", "draw", "take or draw", "discard or knock")  # by phase
 
 
 def _by_seat(view: View, cards: list[int]) -> str:
@@ -34,11 +34,16 @@ def _runs(cards: int) -> list[int]:
     return runs
 
 
-def _melded(view: View, seat: int) -> str:
+def as_shown(view: View, seat: int) -> tuple[list[int], int]:
+    """A seat's melds at the last knock, and its deadwood."""
     hand = view.shown[seat]
     melds = [hand & view.shown_sets & rank for rank in OF_RANK.tolist()] + _runs(hand & view.shown_runs)
-    loose = hand & ~view.shown_sets & ~view.shown_runs & ~view.laid_off
-    parts = [listed(f"[{cards_text(meld)}]" for meld in melds if meld).replace("none", "no melds")]
+    return [meld for meld in melds if meld], hand & ~view.shown_sets & ~view.shown_runs & ~view.laid_off
+
+
+def _melded(view: View, seat: int) -> str:
+    hand, (melds, loose) = view.shown[seat], as_shown(view, seat)
+    parts = [listed(f"[{cards_text(meld)}]" for meld in melds).replace("none", "no melds")]
     if hand & view.laid_off:
         parts.append(f"laid off {cards_text(hand & view.laid_off)}")
     parts.append(f"deadwood {sum(VALUE[card] for card in members(loose))} ({cards_text(loose)})")
@@ -58,7 +63,7 @@ def describe(view: View) -> str:
         upcard = "" if view.upcard == NONE else f" (upcard {LABELS[view.upcard]})"
         taken = "" if view.just_taken == NONE else f" (just took {LABELS[view.just_taken]})"
         mover = seat_name(view.rules, view.to_move)
-        lines.append(f"To move: {mover}, to {_CHOICES[view.phase]}{upcard}{taken}")
+        lines.append(f"To move: {mover}, to {CHOICES[view.phase]}{upcard}{taken}")
     which = "The deal" if view.done and not view.forfeit else "The last deal"
     if view.knocker != NONE:
         lines.append(f"{which} ended when {seat_name(view.rules, view.knocker)} knocked:")

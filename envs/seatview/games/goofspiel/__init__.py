@@ -26,6 +26,7 @@ SPEC = GameSpec(
     rewind=view.rewind,
     describe=text.describe,
     reveal=text.reveal,
+    picture=f"{__name__}.picture:draw",
     position=positions.position,
     arrange=positions.arrange,
     pack=rules.labels,

@@ -11,9 +11,13 @@ from seatview.games.hokm.rules import SEATS, State
 from seatview.games.hokm.view import View
 
 
-def _cards(cards: int) -> str:
+def as_held(cards: int) -> list[int]:
     """By suit, and in each from the ace down."""
-    return listed(LABELS[card] for card in sorted(members(cards), key=lambda c: (SUIT[c], -HEIGHT[c])))
+    return sorted(members(cards), key=lambda card: (SUIT[card], -HEIGHT[card]))
+
+
+def _cards(cards: int) -> str:
+    return listed(LABELS[card] for card in as_held(cards))
 
 
 def _tricks(view: View) -> list[str]:

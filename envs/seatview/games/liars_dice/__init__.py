@@ -38,6 +38,7 @@ SPEC = GameSpec(
     sample_world=worlds.sample_world,
     describe=text.describe,
     reveal=text.reveal,
+    picture=f"{__name__}.picture:draw",
     tidy=bids.tidy,
     position=positions.position,
     arrange=positions.arrange,

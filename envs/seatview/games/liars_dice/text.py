@@ -10,23 +10,28 @@ from seatview.games.liars_dice.bids import FACE_LABELS, PERUDO, PLAIN, TOP, bid_
 from seatview.games.liars_dice.rules import State, bid_labels
 from seatview.games.liars_dice.view import View
 
-_ONES = {TOP: "ones are wild", PERUDO: "ones are wild, and a bid on them ranks double", PLAIN: "none is wild"}
+ONES = {TOP: "ones are wild", PERUDO: "ones are wild, and a bid on them ranks double", PLAIN: "none is wild"}
 
 
 def dice_labels(cup: Iterable[int]) -> list[str]:
     return [label for label, times in zip(FACE_LABELS, cup, strict=True) for _ in range(times)]
 
 
-def _bidders(view: View) -> Iterator[int]:
+def bidders(view: View) -> Iterator[int]:
     seats = [(view.opener + steps) % view.rules.seats for steps in range(view.rules.seats)]
     return cycle(seat for seat in seats if view.dice_held[seat])
+
+
+def was_true(view: View) -> bool:
+    """Of the last bid that was called."""
+    return bool(view.points[view.caller])
 
 
 def _last_call(view: View) -> list[str]:
     rules, seats = view.rules, range(view.rules.seats)
     cups = {seat: dice_labels(view.shown[seat]) for seat in seats if any(view.shown[seat])}
     bidder = min(cups, key=lambda seat: (view.caller - 1 - seat) % rules.seats)
-    verdict = "true" if view.points[view.caller] else "false"
+    verdict = "true" if was_true(view) else "false"
     call, shown = ("Call", "Shown") if view.done and not view.forfeit else ("Last call", "Shown then")
     return [
         f"{call}: {seat_name(rules, bidder)} bid {bid_label(view.called_quantity, view.called_face)}, "
@@ -38,9 +43,9 @@ def _last_call(view: View) -> list[str]:
 def describe(view: View) -> str:
     rules, labels = view.rules, bid_labels(view.rules)
     counts = (f"{seat_name(rules, seat)} {view.dice_held[seat] or 'out'}" for seat in range(rules.seats))
-    made = zip((labels[rung] for rung in rungs_in(view.bids)), _bidders(view), strict=False)
+    made = zip((labels[rung] for rung in rungs_in(view.bids)), bidders(view), strict=False)
     lines = [
-        f"Dice: {', '.join(counts)} ({sum(view.dice_held)} in play; {_ONES[rules.ones]})",
+        f"Dice: {', '.join(counts)} ({sum(view.dice_held)} in play; {ONES[rules.ones]})",
         f"Bids: {'; '.join(f'{seat_name(rules, seat)} {bid}' for bid, seat in made) or 'none'}",
         f"Your dice: {listed(dice_labels(view.hand))}",
     ]
