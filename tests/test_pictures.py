@@ -1,18 +1,19 @@
 """Pictures through each interface, the text in place of a picture, and what the shared parts draw."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import gymnasium
 import numpy as np
 import pytest
 from scipy import ndimage
+from scipy.sparse.csgraph import connected_components
 
 import seatview
 from seatview.core.cards import CARDS, LABELS
 from seatview.core.picture import TEXT_SIZE, draw_text
-from seatview.drawing import pieces
-from seatview.drawing.hands import arrange
-from seatview.games.dominoes import SPEC
+from seatview.drawing import hands, pieces
+from seatview.games.dominoes import SPEC, picture
 from tests.table import playing
 
 
@@ -29,7 +30,7 @@ def test_every_interface_draws_the_same_picture():
     assert np.array_equal(aec.render(), parallel.render())
     assert np.array_equal(aec.render(), aec.game.picture(aec.view(aec.agent_selection)))
 
-    seat = gymnasium.make("seatview/hokm-v0", render_mode="RGB-array").unwrapped
+    seat = gymnasium.make("seatview/hokm-v0", render_mode="rgb_array").unwrapped
     obs, _ = seat.reset(seed=3)
     assert np.array_equal(seat.render(), seat.game.picture(seat.game.decode(obs)))
 
@@ -90,6 +91,46 @@ def test_nothing_is_imported_for_pictures_until_one_is_drawn(python):
     assert python("-c", script) == "[]"
 
 
+@pytest.mark.parametrize(
+    ("name", "public"),
+    [
+        ("hokm", lambda view: view.trick or view.played[-4:]),
+        ("gin_rummy", lambda view: view.pile + view.picked_up[1]),
+    ],
+    ids=["hokm", "gin_rummy"],
+)
+def test_the_cards_drawn_face_up_are_those_of_the_view(name, public, monkeypatch):
+    env, drawn = seatview.env(name, render_mode="rgb_array"), []
+    monkeypatch.setattr(
+        hands, "card", lambda card, *rest: drawn.append(LABELS[card]) or pieces.card(card, *rest)
+    )
+    for agent, _, _ in playing(env, 0, "heuristic"):
+        view = env.view(agent)
+        held = [card for other in env.possible_agents for card in env.view(other).hand]
+        for reveal, seen in ((False, view.hand), (True, held)):
+            drawn.clear()
+            env.render(reveal=reveal)
+            assert sorted(drawn) == sorted({*seen, *public(view)})
+
+
+def test_a_winding_line_of_dominoes_stays_joined_and_on_the_table():
+    rng = np.random.default_rng(0)
+    for _ in range(100):
+        steps = np.ones(29, int)
+        steps[rng.choice(range(1, 29, 2), rng.integers(8), replace=False)] = 0  # a double
+        numbers = np.cumsum(steps).tolist()  # so each number marks one joint
+        squares, joints = [], []
+        for x, y, halves, upright in picture._wind(list(pairwise(numbers)), 21):
+            squares += [(x, y), (x + (not upright), y + upright)]
+            joints += halves
+        apart = np.abs(np.array(squares)[:, None] - squares)
+        assert (apart.max(axis=2) + np.eye(len(squares)) >= 1).all()
+        for number in set(numbers):
+            alike = np.flatnonzero(np.array(joints) == number)
+            assert connected_components(apart[np.ix_(alike, alike)].sum(axis=2) <= 1.5)[0] == 1
+        assert (np.ptp(squares, axis=0) + 1 <= (21, 8)).all()
+
+
 def test_cards_dice_and_tiles_have_their_pips():
     for suit in "SHDC":
         for pips, rank in enumerate("A23456789T", 1):
@@ -109,7 +150,7 @@ def test_a_covered_card_can_be_told_by_its_index(width):
 
 @pytest.mark.parametrize("sizes", [[1], [13], [33], [27, 0, 14, 14, 8]])
 def test_a_row_of_cards_fits_and_hides_no_index(sizes):
-    width, groups = arrange(sizes, 24, 912, 72)
+    width, groups = hands.arrange(sizes, 24, 912, 72)
     lefts = np.concatenate(groups)
     assert len(lefts) == sum(sizes)
     assert 24 <= lefts[0] <= lefts[-1] + width <= 936.001

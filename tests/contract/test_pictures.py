@@ -84,7 +84,7 @@ def test_every_variant_is_drawn_at_one_size(game, render):
     "name",
     [
         "battleship(size=1, ships=(1,))",
-        "battleship(ships=(10, 10, 1, 1, 1, 1, 1, 1, 1, 1), placement=random)",
+        "battleship(ships=(10, 2, 2, 2, 1, 1, 1, 1, 1, 1), placement=random)",
         "contract_rummy(seats=5, round=7, buys=10)",
         "duel(health=30, strong=1, even=1, turns=60)",
         "gin_rummy",

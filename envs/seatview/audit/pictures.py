@@ -41,9 +41,7 @@ def check_pictures(dealer: Dealer, deals: int) -> Finding:
                 )
                 return Finding(CHECK, False, detail)
         compared += len(real)
-    return Finding(
-        CHECK, True, f"Each of {compared:,} pictures, from {deals} deals, was the same in the twin."
-    )
+    return Finding(CHECK, True, f"{compared:,} pictures of {deals} deals were the same in their twins.")
 
 
 def _pictures(

@@ -42,7 +42,7 @@ def partly_seen(count: int, known: Sequence[int], revealed: Sequence[int]) -> li
 
 
 def arrange(sizes: Sequence[int], x: float, room: float, width: int, align: float = CENTRE) -> Spread:
-    """Fit groups of cards in a row. They overlap as far as they must, and shrink before an index is hidden."""
+    """Fit groups of cards in a row. They overlap, and shrink rather than hide an index."""
     groups = sum(map(bool, sizes))
     covered, free = sum(sizes) - groups, room - _GAP * (groups - 1)
     if groups:
@@ -82,9 +82,9 @@ def put(canvas: Canvas, one: Card, x: float, y: float, width: int) -> None:
     canvas.place(back(width, height) if one.number is None else card(one.number, width, one.paper), x, y)
 
 
-def mark(canvas: Canvas, x: float, y: float, width: int, height: int, colour: str = ORANGE) -> None:
+def mark(canvas: Canvas, x: float, y: float, width: int, height: int) -> None:
     """A ring for the piece that is about to be placed here."""
-    canvas.box(x - 3, y - 3, width + 6, height + 6, colour, min(width, height) / 8 + 3)
+    canvas.box(x - 3, y - 3, width + 6, height + 6, ORANGE, min(width, height) / 7 + 3)
 
 
 def slot(canvas: Canvas, x: float, y: float, width: int) -> None:

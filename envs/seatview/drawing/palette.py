@@ -1,4 +1,4 @@
-"""The colours. The hues are Okabe and Ito's, and none carries a meaning that a shape or a word does not."""
+"""The colours. The hues follow Okabe and Ito's, and no two things differ by hue alone."""
 
 WHITE = "#ffffff"
 INK = "#1f2933"

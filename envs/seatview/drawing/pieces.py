@@ -54,9 +54,10 @@ def card(number: int, width: int, paper: str = WHITE) -> Piece:
         face.shape(SUITS[suit], width / 2, height / 2, 0.44 * width, colour)
     elif rank + 1 in _CARD_PIPS:
         outer, middle = _CARD_PIPS[rank + 1]
+        size = width * (0.145 if outer == _THIRDS else 0.165)
         for column, row in [(c, r) for c in (-1, 1) for r in outer] + [(0, r) for r in middle]:
             pip = _FLIPPED[suit] if row > 0 else SUITS[suit]
-            face.shape(pip, width * (0.5 + 0.125 * column), height * (0.5 + 0.31 * row), 0.16 * width, colour)
+            face.shape(pip, width * (0.5 + 0.125 * column), height * (0.5 + 0.31 * row), size, colour)
     else:
         margin = round(INDEX_WIDTH * width)
         face.box(margin, 0.13 * height, width - 2 * margin, 0.74 * height, TABLE, 3)
@@ -101,7 +102,7 @@ def die(spots: int | None, size: int, paper: str = WHITE) -> Piece:
         face.text(size / 2, size / 2, "?", 0.55 * size, WHITE, align=CENTRE, bold=True)
     else:
         _spots(face, spots, size / 2, size)
-    return face.cut_out(size / 6, MUTED)
+    return face.cut_out(size / 7, MUTED)
 
 
 @lru_cache(maxsize=512)

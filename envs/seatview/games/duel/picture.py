@@ -71,7 +71,7 @@ def _creature(view: View, seat: int, slot: int, element: int) -> Piece:
         face.box(16, 138, max(bar * health / view.rules.health, 4), 9, ink, 4)
     left = f"{health} of {view.rules.health}" if health else "fallen"
     face.text(_WIDE / 2, 162, left, 16, ink, align=CENTRE)
-    return face.cut_out(_WIDE / 8, EDGE)
+    return face.cut_out(_WIDE / 7, EDGE)
 
 
 def _log(frame: Frame, view: View) -> None:
