@@ -53,6 +53,7 @@ print([main(command) for command in {commands}])
     assert re.search(r"0\.458333.*Wrote \d frames.*Hint from pimc.*The game went to", printed, re.DOTALL)
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_it_passes_pettingzoos_checks():
     api_test(seatview.env(kuhn_poker.SPEC), num_cycles=50)
 

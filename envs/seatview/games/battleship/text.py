@@ -65,7 +65,7 @@ def _shots(view: View, seat: int) -> str:
     return listed(told)
 
 
-def _afloat(view: View, seat: int) -> str:
+def afloat_text(view: View, seat: int) -> str:
     if view.rules.on_sink == FLAG:
         ships = len(lengths(view.rules))
         return f"{ships - view.answers[1 - seat].count(SUNK)} of {ships}"
@@ -81,7 +81,7 @@ def describe(view: View) -> str:
         lines += [f"Ships placed: {', '.join(placed)}", f"First to fire: {seat_name(rules, view.first)}"]
         task = f"place a ship of length {ships[view.placed[view.to_move]]}" if view.to_move != NONE else ""
     else:
-        afloat = (f"{seat_name(rules, seat)} {_afloat(view, seat)}" for seat in range(SEATS))
+        afloat = (f"{seat_name(rules, seat)} {afloat_text(view, seat)}" for seat in range(SEATS))
         lines += [f"Your shots: {_shots(view, 0)}", f"Opponent's shots: {_shots(view, 1)}"]
         lines.append(f"Afloat: {', '.join(afloat)}")
         task = "fire"

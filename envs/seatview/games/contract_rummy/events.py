@@ -72,7 +72,7 @@ def _play(before: View, after: View) -> str:
         verb = "went down with" if has(after.down, mover) else "set aside, as yet unseen,"
         return f"{verb} {groups_text(after, mover)}"
     owner, old, new = next(
-        (seat, old, new)
+        (seat, [LABELS[card] for card in old], [LABELS[card] for card in new])
         for seat in range(after.rules.seats)
         for old, new in zip(groups_of(before, seat), groups_of(after, seat), strict=True)
         if old != new

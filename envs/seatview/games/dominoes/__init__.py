@@ -43,6 +43,7 @@ SPEC = GameSpec(
     events=events.events,
     describe=text.describe,
     reveal=text.reveal,
+    picture=f"{__name__}.picture:draw",
     tidy=tiles.tidy,
     position=positions.position,
     arrange=positions.arrange,

@@ -46,6 +46,7 @@ SPEC = GameSpec(
     events=events.events,
     describe=text.describe,
     reveal=text.reveal,
+    picture=f"{__name__}.picture:draw",
     tidy=cards.tidy,
     position=positions.position,
     arrange=positions.arrange,

@@ -27,6 +27,7 @@ SPEC = GameSpec(
     events=events.events,
     describe=text.describe,
     reveal=text.reveal,
+    picture=f"{__name__}.picture:draw",
     position=positions.position,
     arrange=positions.arrange,
     pack=rules.labels,

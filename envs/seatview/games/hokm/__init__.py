@@ -36,6 +36,7 @@ SPEC = GameSpec(
     events=events.events,
     describe=text.describe,
     reveal=text.reveal,
+    picture=f"{__name__}.picture:draw",
     tidy=actions.tidy,
     position=positions.position,
     arrange=positions.arrange,
