@@ -55,7 +55,8 @@ def play_command(
     sitting = Sitting(loaded, seed, people, seats[0], bot, adviser, pace)
 
     print(line_up(loaded, sitting.players))
-    print('Type a move, or "help".' if people else f"You watch as {agent_name(seats[0])}.", end="\n\n")
+    if not sitting.shared:
+        print('Type a move, or "help".' if people else f"You watch as {agent_name(seats[0])}.", end="\n\n")
     try:
         with screen.private_screen() if sitting.shared else nullcontext(), suppress(Quit, EOFError):
             sitting.play()

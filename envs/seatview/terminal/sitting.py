@@ -88,6 +88,7 @@ class Sitting:
         if plain(screen.ask(f"Pass the keyboard to {agent_name(seat)}, who presses Enter. ")) == "quit":
             raise Quit
         screen.erase()
+        print(f'You are {agent_name(seat)}. Type a move, or "help".\n')
         self.viewer, self._printed = seat, self._at_last_move[seat]
         self._tell()
 
