@@ -41,6 +41,13 @@ def run(python, tmp_path):
     return run
 
 
+def test_a_kernels_file_can_be_renamed(run, python, tmp_path):
+    assert run() == "4 cold"
+    (tmp_path / "rule.py").rename(tmp_path / "moved.py")
+    (tmp_path / "main.py").write_text(MAIN.replace("from rule", "from moved"))
+    assert python("-B", "main.py", 2, SEATVIEW_CACHE=str(tmp_path / "cache")) == "4 cold"
+
+
 def test_an_edit_to_any_kernel_or_constant_is_noticed(run):
     assert [run(), run(), run(factor=3), run(bonus=1), run()] == [
         "4 cold",

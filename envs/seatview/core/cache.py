@@ -103,7 +103,8 @@ def _function_digest(function: FunctionType) -> str:
     values += [function.__defaults__]
     values += [constant for code in codes for constant in code.co_consts if not inspect.iscode(constant)]
     bodies = [_digest(code.co_code, *code.co_names, *code.co_freevars) for code in codes]
-    return _digest(*bodies, *map(_value_digest, values))
+    # Loading compiled code imports the modules that it came from, so a moved file must compile anew.
+    return _digest(str(function.__module__), *bodies, *map(_value_digest, values))
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:
