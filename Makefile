@@ -29,5 +29,6 @@ bench: setup
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.startup
 	$(BIN)/python -m benchmarks.strength
+	$(BIN)/python -m benchmarks.results
 	$(BIN)/python -m benchmarks.learned
 	$(BIN)/python -m benchmarks.training

@@ -3,7 +3,7 @@
 import importlib
 import os
 import platform
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,6 +26,10 @@ class Plan:
     learned: Sequence[Matchup]
     """Of the shipped agents."""
     matchups: Sequence[Matchup]
+    deals: int
+    """For each row of the table of all baselines."""
+    fewer_deals: Mapping[str, int]
+    """In its place, for the slow ones."""
 
 
 def plans(games: Sequence[str]) -> dict[str, Plan]:
@@ -42,8 +46,16 @@ def machine() -> str:
     return f"{processor}, {os.cpu_count()} cores, Python {platform.python_version()}"
 
 
+def table_row(cells: Sequence[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def table_head(header: Sequence[str]) -> str:
+    return f"{table_row(header)}\n|{'---|' * len(header)}"
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """A Markdown table, row by row as the results come in."""
-    print(f"\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
+    print(f"\n{table_head(header)}")
     for row in rows:
-        print(f"| {' | '.join(row)} |", flush=True)
+        print(table_row(row), flush=True)

@@ -33,19 +33,30 @@ class Timed:
         return actions
 
 
-def row(matchup: Matchup) -> list[str]:
+def measure(matchup: Matchup, workers: int) -> tuple[baselines.Result, list[tuple[float, int]]]:
+    """The result, and the seconds and moves of each call of the policy."""
     game, policy, opponent = matchup.game, matchup.policy, matchup.opponent
     baselines.evaluate(game, policy, opponent, deals=1)  # compiles
     timed = Timed(baselines.load(policy, game))
-    result = baselines.evaluate(game, timed, opponent, matchup.deals, SEED, workers=os.cpu_count() or 1)
-    seconds, moves = np.sum(timed.calls, axis=0)
+    return baselines.evaluate(game, timed, opponent, matchup.deals, SEED, workers=workers), timed.calls
+
+
+def figures(result: baselines.Result) -> list[str]:
     return [
-        *(f"`{name}`" for name in (game, policy, opponent)),
-        f"{matchup.deals:,}",
         "{:.1%} ({:.1%} to {:.1%})".format(result.win_share, *result.win_share_ci),
         "{:+.2f} ({:+.2f} to {:+.2f})".format(result.points, *result.points_ci),
-        f"{1000 * seconds / moves:.2g}",
     ]
+
+
+def ms_a_move(calls: list[tuple[float, int]]) -> str:
+    seconds, moves = np.sum(calls, axis=0)
+    return f"{1000 * seconds / moves:.2g}"
+
+
+def row(matchup: Matchup) -> list[str]:
+    result, calls = measure(matchup, os.cpu_count() or 1)
+    names = (f"`{name}`" for name in (matchup.game, matchup.policy, matchup.opponent))
+    return [*names, f"{matchup.deals:,}", *figures(result), ms_a_move(calls)]
 
 
 if __name__ == "__main__":

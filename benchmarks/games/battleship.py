@@ -21,15 +21,15 @@ PLAN = Plan(
     ),
     learned=[Matchup("battleship", "learned", "hard", 4000)],
     matchups=[
-        Matchup("battleship", "easy", "random", 1000),
         Matchup("battleship", "medium", "easy", 1000),
         Matchup("battleship", "hard", "medium", 1000),
         Matchup("battleship", "pimc", "hard", 2000),
-        Matchup("battleship", "ismcts", "random", 20),
         Matchup("battleship(on_sink=kind)", "hard", "medium", 1000),
         Matchup("battleship(on_sink=flag)", "hard", "medium", 1000),
         Matchup("battleship(on_sink=flag)", "pimc", "hard", 1000),
     ],
+    deals=1000,
+    fewer_deals={"pimc": 300, "ismcts": 20, "learned": 300},
 )
 
 # By `on_sink`: each policy and its number of fleets. Those that are close to `hard` need many.

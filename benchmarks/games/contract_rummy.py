@@ -17,8 +17,9 @@ PLAN = Plan(
     matchups=[
         Matchup(MATCH, "heuristic", "random", 100),
         Matchup("contract_rummy", "pimc", "heuristic", 500),
-        Matchup("contract_rummy", "ismcts", "heuristic", 40),
     ],
+    deals=1000,
+    fewer_deals={"pimc": 40, "ismcts": 40, "learned": 300},
 )
 
 # The option, its two values, and the number of matches.

@@ -7,7 +7,6 @@ PLAN = Plan(
         Matchup("dominoes", "learned", "pimc", 2000),
     ],
     matchups=[
-        Matchup("dominoes", "heaviest", "random", 20_000),
         Matchup("dominoes", "heuristic", "heaviest", 20_000),
         Matchup("dominoes", "classic_pimc", "random", 20_000),
         Matchup("dominoes", "classic_pimc", "heaviest", 20_000),
@@ -20,4 +19,6 @@ PLAN = Plan(
         Matchup("dominoes(seats=4)", "pimc", "heuristic", 1000),
         Matchup("dominoes(draw=True)", "pimc", "heuristic", 1000),
     ],
+    deals=20_000,
+    fewer_deals={"classic_pimc": 2000, "pimc": 300, "ismcts": 400, "learned": 5000},
 )

@@ -21,13 +21,12 @@ PLAN = Plan(
     peer="goofspiel",
     learned=[Matchup("duel", "learned", "heuristic", 10_000), Matchup("duel", "learned", "nash", 2000)],
     matchups=[
-        Matchup("duel", "heuristic", "random", 20_000),
         *(Matchup("duel", f"yomi(layer={layer + 1})", f"yomi(layer={layer})", 4000) for layer in range(3)),
         *(Matchup("duel", "yomi", f"yomi(layer={layer})", 1500) for layer in range(3)),
-        Matchup("duel", "nash", "heuristic", 4000),
-        Matchup("duel", "pimc", "heuristic", 1000),
         Matchup("duel", "ismcts", "heuristic", 250),
     ],
+    deals=20_000,
+    fewer_deals={"maximin": 4000, "yomi": 400, "nash": 4000, "pimc": 1000, "ismcts": 100, "learned": 2000},
 )
 
 GAMES_A_PAIR = 60

@@ -29,6 +29,8 @@ PLAN = Plan(
         Matchup("gin_rummy", "pimc", "hard", 1500),
         Matchup("gin_rummy", "ismcts", "hard", 300),
     ],
+    deals=2000,
+    fewer_deals={"pimc": 80, "ismcts": 80, "learned": 1000},
 )
 
 DEALS = 2500

@@ -9,15 +9,14 @@ PLAN = Plan(
         Matchup("goofspiel", "learned", "nash", 1000),
     ],
     matchups=[
-        Matchup("goofspiel", "heuristic", "random", 10_000),
         Matchup("goofspiel", "heuristic(overbid=0)", "random", 10_000),
         Matchup("goofspiel", "heuristic", "heuristic(overbid=0)", 10_000),
-        Matchup("goofspiel", "pimc", "random", 200),
-        Matchup("goofspiel", "pimc", "heuristic", 200),
         Matchup("goofspiel", "ismcts", "random", 200),
         Matchup("goofspiel", "ismcts", "heuristic", 200),
         Matchup("goofspiel", "pimc", "ismcts", 100),
         Matchup(HIDDEN, "pimc", "heuristic", 200),
         Matchup(HIDDEN, "ismcts", "heuristic", 200),
     ],
+    deals=10_000,
+    fewer_deals={"maximin": 500, "yomi": 150, "nash": 500, "pimc": 200, "ismcts": 50, "learned": 2000},
 )

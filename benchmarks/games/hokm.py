@@ -4,7 +4,6 @@ PLAN = Plan(
     peer="spades",
     learned=[Matchup("hokm", "learned", "heuristic", 10_000)],
     matchups=[
-        Matchup("hokm", "heuristic", "random", 20_000),
         Matchup("hokm", "heuristic(memory=False)", "random", 20_000),
         Matchup("hokm", "heuristic", "heuristic(memory=False)", 20_000),
         Matchup("hokm(match=True)", "heuristic", "heuristic(memory=False)", 2000),
@@ -13,4 +12,6 @@ PLAN = Plan(
         Matchup("hokm", "pimc", "heuristic", 400),
         Matchup("hokm", "ismcts", "heuristic", 150),
     ],
+    deals=20_000,
+    fewer_deals={"pimc": 50, "ismcts": 50, "learned": 2000},
 )
