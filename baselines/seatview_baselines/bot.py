@@ -20,6 +20,7 @@ from seatview.core.rng import Rng, below
 from seatview.core.table import WAIT, BaseView, Moves
 from seatview.errors import InvalidInput
 from seatview_baselines.policies import BatchPolicy
+from seatview_baselines.stopping import stop_if_asked
 
 NO_MOVE = -1  # what a bot returns when no world fits its view
 WRONG_MASK = "The action mask does not belong to this observation."
@@ -95,6 +96,7 @@ class Bot(BatchPolicy):
     def _choose(self, observations: Array, masks: Array, keys: Array) -> Array:
         views, actions = self.game.read_views(observations), np.empty(len(keys), np.int64)
         for first in range(0, len(keys), _ROWS_PER_CALL):
+            stop_if_asked()
             self._decide(
                 views, masks, self._params, keys, actions, first, min(first + _ROWS_PER_CALL, len(keys))
             )

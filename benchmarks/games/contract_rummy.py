@@ -19,7 +19,7 @@ PLAN = Plan(
         Matchup("contract_rummy", "pimc", "heuristic", 500),
     ],
     deals=1000,
-    fewer_deals={"pimc": 40, "ismcts": 40, "learned": 300},
+    fewer_deals={"pimc": 30, "ismcts": 40, "learned": 300},
 )
 
 # The option, its two values, and the number of matches.

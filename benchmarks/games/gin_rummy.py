@@ -30,7 +30,7 @@ PLAN = Plan(
         Matchup("gin_rummy", "ismcts", "hard", 300),
     ],
     deals=2000,
-    fewer_deals={"pimc": 80, "ismcts": 80, "learned": 1000},
+    fewer_deals={"pimc": 60, "ismcts": 80, "learned": 1000},
 )
 
 DEALS = 2500

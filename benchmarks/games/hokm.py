@@ -13,5 +13,5 @@ PLAN = Plan(
         Matchup("hokm", "ismcts", "heuristic", 150),
     ],
     deals=20_000,
-    fewer_deals={"pimc": 50, "ismcts": 50, "learned": 2000},
+    fewer_deals={"pimc": 40, "ismcts": 40, "learned": 2000},
 )

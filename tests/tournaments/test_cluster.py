@@ -76,10 +76,13 @@ def test_a_cluster_gives_the_local_results_also_when_a_worker_is_killed(nodes, c
     assert not survived.failures
 
 
-def test_an_address_where_nobody_answers_gets_one_line(cli, monkeypatch):
+@pytest.mark.parametrize("listens", [False, True])
+def test_an_address_where_nobody_answers_gets_one_line(listens, cli, monkeypatch):
     monkeypatch.setattr(cluster, "PATIENCE", 0.5)
     with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))  # and it never listens
+        closed.bind(("127.0.0.1", 0))
+        if listens:
+            closed.listen()  # but it never says a word
         address = f"127.0.0.1:{closed.getsockname()[1]}"
         status, out, err = cli("eval", "dominoes", "random", "random", "--cluster", address)
     assert (status, out, err.count("\n")) == (2, "", 1)

@@ -1,5 +1,6 @@
 """`--cluster ADDRESS`: an executor on a running Dask scheduler."""
 
+import asyncio
 import logging
 import re
 import sys
@@ -12,7 +13,7 @@ from seatview.errors import InvalidInput, MissingExtra
 from seatview_baselines.arena.workers import WorkerError
 
 PATIENCE = 5  # seconds to reach the scheduler
-_ADDRESS = re.compile(r"(?:(?:tcp|tls|wss?)://)?(?:[\w.-]+|\[[\w:.%]+\]):(\d{1,5})/?", re.ASCII)
+_ADDRESS = re.compile(r"(?:(?:tcp|tls|wss?)://)?(?:[\w.-]+|\[[\w:.%]+\]):(\d{1,5})", re.ASCII)
 
 
 @contextmanager
@@ -23,7 +24,7 @@ def cluster_executor(address: str | None, workers: int) -> Iterator[Executor | N
         return
     if workers != 1:
         raise InvalidInput("Give --workers or --cluster, not both: a cluster has its own workers.")
-    found = _ADDRESS.fullmatch(address)
+    found = _ADDRESS.fullmatch(address := address.strip().rstrip("/"))
     if not found or not 0 < int(found[1]) < 2**16:
         raise InvalidInput(
             f"--cluster takes a Dask scheduler's address, tcp://HOST:PORT, not {shown(address)}."
@@ -35,9 +36,10 @@ def cluster_executor(address: str | None, workers: int) -> Iterator[Executor | N
             '--cluster needs Dask. In the seatview folder, run: pip install ".[cluster]"'
         ) from None
 
-    with _silenced("distributed"):  # it logs a traceback for each error that is reported here in one line
+    with _logs_off():  # Dask logs a traceback for each error that is reported here in one line
         try:
-            client = Client(address.rstrip("/"), timeout=PATIENCE, set_as_default=False)
+            asyncio.run(asyncio.wait_for(_greet(address), PATIENCE))
+            client = Client(address, timeout=PATIENCE, set_as_default=False)
         except Exception as error:
             cause = f" within {PATIENCE} seconds." if isinstance(error, OSError) else f": {error}"
             raise WorkerError(f"No Dask scheduler answers at {address}{cause}") from error
@@ -49,12 +51,20 @@ def cluster_executor(address: str | None, workers: int) -> Iterator[Executor | N
             client.close()
 
 
+async def _greet(address: str) -> None:
+    """A Client's own timeout ends with the connection, so it waits for ever on another kind of server."""
+    from distributed import Security, rpc
+
+    async with rpc(address, connection_args=Security().get_connection_args("client")) as server:
+        if (await server.identity())["type"] != "Scheduler":
+            raise ValueError("that is a worker's address.")
+
+
 @contextmanager
-def _silenced(name: str) -> Iterator[None]:
-    logger = logging.getLogger(name)
-    level = logger.level
-    logger.setLevel(logging.CRITICAL + 1)
+def _logs_off() -> Iterator[None]:
+    before = logging.root.manager.disable
+    logging.disable()
     try:
         yield
     finally:
-        logger.setLevel(level)
+        logging.disable(before)

@@ -3,8 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from contextvars import ContextVar
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
@@ -15,6 +14,7 @@ from seatview.core.options import check_whole
 from seatview.core.policy import Policy
 from seatview.errors import InvalidInput, SeatviewError
 from seatview_baselines.arena import parcels
+from seatview_baselines.stopping import run_until
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
@@ -23,21 +23,9 @@ _MOST_PENDING = 512  # tasks; an executor does not tell its size, and this keeps
 _PENDING_BYTES = 2**30  # each task carries its policies, so large ones get a shorter queue
 _GRACE = 0.5  # seconds for threads to notice that they are to stop
 
-_stop: ContextVar[threading.Event | None] = ContextVar("stop", default=None)
-
 
 class WorkerError(SeatviewError, RuntimeError):
     """An executor lost work, or a cluster cannot be reached."""
-
-
-class _Stopped(BaseException):
-    """No Exception, so that it is not taken for a policy's fault."""
-
-
-def stop_if_asked() -> None:
-    """End this thread's task if nobody waits for it any more. Ctrl-C itself reaches only the main thread."""
-    if (stop := _stop.get()) and stop.is_set():
-        raise _Stopped
 
 
 class Workers:
@@ -84,7 +72,7 @@ class Workers:
             yield self._collect(in_order)
 
     def _submit(self, executor: Executor, task: Callable[[], Any]) -> Future[Any]:
-        call: tuple[Any, ...] = _run_here, self._stop, task
+        call: tuple[Any, ...] = run_until, self._stop, task
         if self._remote:
             packed = parcels.pack(task)
             self._most_pending = min(self._most_pending, max(_PENDING_BYTES // len(packed), 8))
@@ -104,6 +92,10 @@ class Workers:
             return key, future.result()
         try:
             result = future.result()
+        except CancelledError as error:
+            raise WorkerError(
+                "The work was cancelled: the executor is shut down, or its scheduler is lost."
+            ) from error
         except Exception as error:
             raise WorkerError(
                 f"The workers lost a chunk of deals: {type(error).__name__}: {error}"
@@ -118,14 +110,6 @@ def _as_executor(given: Any) -> Executor:
     if not isinstance(executor, Executor):
         raise InvalidInput(f"executor must be a concurrent.futures.Executor, not {shown(given)}.")
     return executor
-
-
-def _run_here(stop: threading.Event, task: Callable[[], Value]) -> Value:
-    token = _stop.set(stop)
-    try:
-        return task()
-    finally:
-        _stop.reset(token)
 
 
 class _Threads(Executor):
