@@ -49,14 +49,15 @@ def _row(frame: Frame, view: View, revealed: Sequence[View], seat: int, top: flo
     down = has(view.down, seat)
     private = bool(revealed and seat and not down)
     groups = groups_of(revealed[seat], 0) if private else groups_of(view, seat)
+    choice = choice_text(revealed[seat], 0) if private and groups else choice_text(view, seat)
     frame.seat(
         seat,
         MARGIN,
         top + 12,
-        choice_text(view, seat) if seat == view.to_move else "",
+        choice if seat == view.to_move else "",
         plural(view.hand_counts[seat], "card"),
         f"{view.buys[seat]} of {view.rules.buys} buys" * bool(view.rules.buys),
-        "down" if down else "laying, as yet unseen" * bool(groups),
+        "down" if down else "groups as yet unseen" * bool(groups),
     )
     paper = REVEALED if private else WHITE
     row = [_hand(view, revealed, seat), *([Card(card, paper) for card in group] for group in groups)]
