@@ -17,6 +17,10 @@ COMMANDS = {
         "seatview_baselines.arena.command:compare_command",
         "Compare two versions of a bot at one table.",
     ),
+    "tournament": (
+        "seatview_baselines.tournaments.command:tournament_command",
+        "Play a round robin, and rate the policies.",
+    ),
     "exploit": (
         "seatview_baselines.exploit.command:exploit_command",
         "Measure what a best response wins against a policy.",
@@ -25,6 +29,8 @@ COMMANDS = {
         "seatview.audit.command:audit_command",
         "Check that nothing hidden leaks and the deal is fair.",
     ),
+    "play": ("seatview.terminal.play:play_command", "Play in the terminal, against bots or people."),
+    "replay": ("seatview.terminal.watch:replay_command", "Step through a saved game, or write it as a GIF."),
     "train": ("seatview_training.command:train_command", "Train an agent by self-play."),
 }
 

@@ -4,12 +4,14 @@ from typing import Any
 
 from gymnasium import spaces
 
-from seatview.api.render import RENDER_MODES, Renderer
+from seatview.api.render import RENDER_FPS, RENDER_MODES, Renderer
 from seatview.api.spaces import observation_space, state_space
 from seatview.core.actions import Referee, agent_name
 from seatview.core.game import Game
+from seatview.core.log import Log
 from seatview.core.naming import unknown
 from seatview.core.record import Array
+from seatview.core.replay import Replay
 from seatview.core.rng import check_seed
 from seatview.core.seat_view import SeatView
 from seatview.core.tables import Observation, Tables
@@ -23,6 +25,7 @@ class Shell:
         self.metadata = {
             "name": game.id.replace("-", "_"),
             "render_modes": list(RENDER_MODES),
+            "render_fps": RENDER_FPS,
             "is_parallelizable": False,  # by PettingZoo's converter; `parallel_env` serves every game
         }
         self.possible_agents = [agent_name(seat) for seat in range(game.num_seats)]
@@ -50,6 +53,11 @@ class Shell:
         world.tables.reset(None if seed is None and self._playing else check_seed(seed), options)
         self._playing = world
         self.agents = list(self.possible_agents)
+        self._begin_log(world)
+
+    def _begin_log(self, world: World) -> None:
+        world.actions = []
+        self._log = Log(world.tables, world.actions)
 
     def _check_running(self) -> World:
         if self._playing and not self.agents:
@@ -80,12 +88,22 @@ class Shell:
         """The same as named fields: what `game.decode` makes of the observation."""
         return self._world.view(self._seat(agent))
 
+    def history(self, agent: str) -> list[str]:
+        """The events that this agent has witnessed in the episode, in order, worded from its views alone."""
+        _ = self._world
+        return self._log.history(self._seat(agent))
+
+    def replay(self) -> Replay:
+        """Privileged: the episode so far, to `save` or to go through again."""
+        _ = self._world
+        return self._log.replay()
+
     def state(self) -> Array:
         """Privileged, for critics: every seat's observation end to end, in seat order."""
         tables = self._world.tables
         return tables.privileged(tables.rows)[0]
 
-    def render(self, agent: str | None = None, *, reveal: bool | None = None) -> str | None:
+    def render(self, agent: str | None = None, *, reveal: bool | None = None) -> Any:
         """The game as `agent` sees it; by default, as the agent to move does."""
         seat = self._viewer() if agent is None else self._seat(agent)
         return self._renderer.render(self._world.tables, 0, seat, reveal)
