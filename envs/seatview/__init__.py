@@ -47,18 +47,23 @@ def load(game: "GameLike", **options: Any) -> "Game":
     return load_game(game, **options)
 
 
-def env(game: "GameLike", **settings: Any) -> "AECEnv":
-    """A PettingZoo AEC environment. It takes `render_mode`, `on_illegal` and the game's options."""
+def env(game: "GameLike", *, flat: bool = False, **settings: Any) -> "AECEnv":
+    """A PettingZoo AEC environment. It takes `render_mode`, `on_illegal` and the game's options.
+
+    With `flat=True` an observation is the bare array, and the mask is in the agent's info.
+    """
     from seatview.api.aec import AECEnv
+    from seatview.api.flat import FLAT, FlatAECEnv
 
-    return AECEnv(game, **settings)
+    return (FlatAECEnv if FLAT.check("flat", flat) else AECEnv)(game, **settings)
 
 
-def parallel_env(game: "GameLike", **settings: Any) -> "ParallelEnv":
-    """A PettingZoo Parallel environment. It takes `render_mode`, `on_illegal` and the game's options."""
+def parallel_env(game: "GameLike", *, flat: bool = False, **settings: Any) -> "ParallelEnv":
+    """A PettingZoo Parallel environment. It takes the same settings as `env`."""
+    from seatview.api.flat import FLAT, FlatParallelEnv
     from seatview.api.parallel import ParallelEnv
 
-    return ParallelEnv(game, **settings)
+    return (FlatParallelEnv if FLAT.check("flat", flat) else ParallelEnv)(game, **settings)
 
 
 def batch(game: "GameLike", num_envs: int = 1024, **settings: Any) -> "Batch":

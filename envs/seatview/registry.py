@@ -77,8 +77,8 @@ def _add(game_id: str, source: "GameSpec | str") -> None:
         kwargs=kwargs,
     )
     if hasattr(pettingzoo, "register"):
-        pettingzoo.register("aec", full_id, "seatview.api.aec:AECEnv", kwargs=kwargs)
-        pettingzoo.register("parallel", full_id, "seatview.api.parallel:ParallelEnv", kwargs=kwargs)
+        pettingzoo.register("aec", full_id, "seatview:env", kwargs=kwargs)
+        pettingzoo.register("parallel", full_id, "seatview:parallel_env", kwargs=kwargs)
 
 
 def _discover() -> None:

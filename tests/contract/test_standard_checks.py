@@ -26,10 +26,16 @@ def test_pettingzoo_seeds(game):
     checks.parallel_seed_test(lambda: seatview.parallel_env(game), num_cycles=30)
 
 
+def test_pettingzoo_checks_with_flat_observations(game):
+    checks.api_test(seatview.env(game, flat=True), num_cycles=30)
+    checks.parallel_api_test(seatview.parallel_env(game, flat=True), num_cycles=30)
+
+
 def test_gymnasium_check_env(game):
     check_env(gymnasium.make(f"seatview/{game.id}", **game.rules).unwrapped)
 
 
+@pytest.mark.skipif(not hasattr(pettingzoo, "make"), reason="This PettingZoo has no registry.")
 def test_it_is_registered_with_pettingzoo(game):
     assert pettingzoo.make("aec", f"seatview/{game.id}", **game.rules).game == game
     assert pettingzoo.make("parallel", f"seatview/{game.id}", **game.rules).game == game

@@ -79,7 +79,7 @@ class ParallelEnv(Shell, pettingzoo.ParallelEnv):
         return chosen, offenders
 
     def _show(self) -> dict[str, Observation]:
-        seen = {agent: self.observe(agent) for agent in self.possible_agents}
+        seen = {agent: self._world.observe(seat) for agent, seat in self._seats.items()}
         masks = (obs["action_mask"] for obs in seen.values())
         self._legal: dict[int, list[int]] = {
             seat: np.flatnonzero(mask).tolist() for seat, mask in enumerate(masks) if not mask[WAIT]
