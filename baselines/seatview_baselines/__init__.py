@@ -5,6 +5,7 @@ from seatview_baselines.arena.evaluation import Result, evaluate
 from seatview_baselines.exploit.measure import exploitability
 from seatview_baselines.exploit.results import Exploitability
 from seatview_baselines.loading import load
+from seatview_baselines.logits import from_logits
 from seatview_baselines.registry import available, register
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "compare",
     "evaluate",
     "exploitability",
+    "from_logits",
     "load",
     "register",
 ]
