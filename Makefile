@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
+FRAMEWORKS := .venv-frameworks
 OUT := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: setup demo test lint bench
+.PHONY: setup demo test test-frameworks lint bench
 
 setup: $(READY)
 
@@ -18,6 +19,18 @@ demo: setup
 
 test: lint
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+
+# The RL frameworks are large and pin an older gymnasium, so they have an environment of their own.
+$(FRAMEWORKS)/ready: pyproject.toml constraints-frameworks.txt
+	$(PYTHON) -m venv $(FRAMEWORKS)
+	$(FRAMEWORKS)/bin/pip install --quiet --constraint constraints-frameworks.txt torch
+	$(FRAMEWORKS)/bin/pip install --quiet --constraint constraints-frameworks.txt \
+		--editable ".[frameworks]" hypothesis pytest
+	touch $@
+
+test-frameworks: $(FRAMEWORKS)/ready
+	$(FRAMEWORKS)/bin/pytest tests/frameworks tests/test_environments.py tests/test_flat.py tests/test_sb3.py
+	$(FRAMEWORKS)/bin/pytest tests/contract -k "dominoes or goofspiel"
 
 lint: setup
 	$(BIN)/ruff check .
