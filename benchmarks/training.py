@@ -7,29 +7,26 @@ processor time. It leaves out imports, compiling and scoring.
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import median
 from typing import Any
 
-import gymnasium
-import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
-from stable_baselines3.common.vec_env import DummyVecEnv
 
 import seatview_baselines as baselines
 from benchmarks.plan import machine, print_table
 from benchmarks.strength import SEED
-from seatview.core.record import Array
+from seatview.api.sb3 import SeatVecEnv
 from seatview.core.tables import Observation
 from seatview_training import preset, train
 
 GAME, OPPONENT, GOAL, DEALS = "dominoes", "heaviest", 0.57, 10_000
 PEER_LIMIT = 300.0  # seconds
-PEER_ENVS = 64
+PEER_ENVS = 128
 PEER_SETTINGS: dict[str, Any] = {
-    "n_steps": 64,
+    "n_steps": 32,
     "batch_size": 512,
     "n_epochs": 3,
     "learning_rate": 1e-3,
@@ -43,27 +40,22 @@ Progress = Iterator[tuple[float, Any]]
 """Better and better agents, each with the seconds that it took."""
 
 
-class PeerPolicy:
-    def __init__(self, model: MaskablePPO) -> None:
-        self.model = model
-
-    def act(self, obs: Observation, rng: np.random.Generator) -> int:
-        return int(self.act_batch(obs, rng))
-
-    def act_batch(self, obs: Observation, rng: np.random.Generator) -> Array:
-        return self.model.predict(obs["observation"], action_masks=obs["action_mask"], deterministic=True)[0]
-
-
 def peer(seed: int) -> Progress:
-    seats = DummyVecEnv([partial(gymnasium.make, f"seatview/{GAME}-v0", opponent=OPPONENT)] * PEER_ENVS)
+    """On the natively batched seat, which is its fastest way in. It is scored after each tenth more steps."""
+
+    def logits(obs: Observation) -> torch.Tensor:
+        choice: Any = model.policy.get_distribution(torch.as_tensor(obs["observation"]))
+        return choice.distribution.logits
+
+    seats = SeatVecEnv(GAME, PEER_ENVS, opponent=OPPONENT)
     seats.reset()
-    seats.step(np.stack(seats.env_method("action_masks")).argmax(axis=1))  # compiles
+    seats.step(seats.action_masks().argmax(axis=1))  # compiles
     model, seconds = MaskablePPO("MlpPolicy", seats, seed=seed, **PEER_SETTINGS), 0.0
     while seconds < PEER_LIMIT:
         began = time.process_time()
         model.learn(max(model.num_timesteps // 10, 1), reset_num_timesteps=False)
         seconds += time.process_time() - began
-        yield seconds, PeerPolicy(model)
+        yield seconds, baselines.from_logits(GAME, logits)
 
 
 def ours(seed: int, **changes: Any) -> Progress:
@@ -83,7 +75,7 @@ def time_to_goal(progress: Progress) -> float:
     return float("inf")
 
 
-LEARNERS = {
+LEARNERS: dict[str, Callable[[int], Progress]] = {
     "MaskablePPO": peer,
     "seatview, preset": ours,
     "seatview, `network=mlp`": partial(ours, network="mlp", hidden=(128, 64)),

@@ -5,6 +5,7 @@ from seatview_baselines.arena.evaluation import Result, evaluate
 from seatview_baselines.exploit.measure import exploitability
 from seatview_baselines.exploit.results import Exploitability
 from seatview_baselines.loading import load
+from seatview_baselines.logits import from_logits
 from seatview_baselines.registry import available, register
 from seatview_baselines.tournaments.round_robin import tournament
 from seatview_baselines.tournaments.standings import Tournament
@@ -18,6 +19,7 @@ __all__ = [
     "compare",
     "evaluate",
     "exploitability",
+    "from_logits",
     "load",
     "register",
     "tournament",

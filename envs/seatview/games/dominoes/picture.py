@@ -66,7 +66,7 @@ def _put(frame: Frame, held: tuple[int, str] | None, x: float, y: float, width: 
 
 def _stuck(view: View, seat: int) -> str:
     numbers = ", ".join(map(str, members(view.stuck_on[seat])))
-    return numbers and f"was stuck on {numbers}"
+    return numbers and f"once stuck on {numbers}"
 
 
 def _stock(frame: Frame, count: int) -> None:
