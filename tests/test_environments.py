@@ -131,7 +131,7 @@ def test_a_batch_checks_its_size_and_its_out_arrays():
 
 
 def threaded_steps():
-    batch = seatview.batch("dominoes", 8, seed=0, threads=2)
+    batch = seatview.batch("dominoes", 500, seed=0, threads=2)
     batch.reset()
     return [batch.step(batch.random_actions()).observation.sum() for _ in range(5)]
 

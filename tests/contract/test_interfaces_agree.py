@@ -30,7 +30,7 @@ def test_the_batch_and_aec_agree_move_for_move(game):
 
 
 def test_threads_and_copies_do_not_change_the_batch(game):
-    batches = [seatview.batch(game, num_envs=7, seed=0, threads=threads) for threads in (1, 3, 9)]
+    batches = [seatview.batch(game, num_envs=271, seed=0, threads=threads) for threads in (1, 3, 9)]
     out = [batch.reset() for batch in batches][1]
     for turn in range(60):
         if turn == 20:

@@ -1,21 +1,18 @@
 """The self-play batch: many games in one compiled loop, each showing whichever seat is to move."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from seatview.core.actions import Referee, as_actions
-from seatview.core.drivers import pick_random
+from seatview.core.drivers import pick_random, spot_illegal
 from seatview.core.game import GameLike, load_game
 from seatview.core.options import check_whole
 from seatview.core.record import Array
-from seatview.core.rng import Rng, check_seed, derive
+from seatview.core.rng import check_seed, derive
 from seatview.core.table import WAIT
 from seatview.core.tables import Tables
+from seatview.core.team import Team
 from seatview.errors import InvalidInput, OutOfOrder
 
 MAX_THREADS = 256
@@ -53,11 +50,8 @@ class Batch:
         self._tables = Tables(game, num_envs)
         self.num_envs = n = len(self._tables.rows)
         self.threads = check_whole("threads", threads, 1, MAX_THREADS)
-        self._shares = [
-            part for part in pairwise(n * i // threads for i in range(threads + 1)) if part[0] < part[1]
-        ]
+        self._team = Team(n, self.threads)
         self._referee = Referee(on_illegal)
-        self._rng = Rng.zeros(1)
         self._tables.seed(seed := check_seed(seed))
         self._seed_actions(seed)
         self._begun = False
@@ -91,14 +85,18 @@ class Batch:
         """
         self._check_begun()
         step, chosen = self._destination(out), as_actions(actions, self.num_envs)
-        self._tables.judge(self._tables.rows, chosen, self._referee)
+        spotted = np.zeros(1, np.bool_)
+        self._team.run(spot_illegal, self._tables.moves, chosen, spotted)
+        if spotted[0]:
+            self._tables.judge(self._tables.rows, chosen, self._referee)
         return self._cycle(chosen, step)
 
     def random_actions(self) -> Array:
         """A uniformly random legal action for each game."""
         self._check_begun()
         actions = np.empty(self.num_envs, np.int64)
-        pick_random(self._tables.moves, self._rng, actions)
+        self._team.run(pick_random, self._tables.moves, self._action_key, self._drawn, actions)
+        self._drawn += self.num_envs
         return actions
 
     def state(self) -> Array:
@@ -107,7 +105,7 @@ class Batch:
         return self._tables.privileged(self._tables.rows)
 
     def _seed_actions(self, seed: int) -> None:
-        self._rng["position"] = derive(seed, "random actions")
+        self._action_key, self._drawn = derive(seed, "random actions"), 0
 
     def _check_begun(self) -> None:
         if not self._begun:
@@ -127,17 +125,6 @@ class Batch:
         return out
 
     def _cycle(self, actions: Array, step: Step) -> Step:
-        cycle = self.game.drivers.cycle
-        arguments = self._tables.states, self._tables.moves, actions, self.game.layout.pieces, *step
-        own, *others = self._shares
-        jobs = [_helpers(os.getpid()).submit(cycle, *arguments, *share) for share in others]
-        cycle(*arguments, *own)
-        for job in jobs:
-            job.result()
+        tables, game = self._tables, self.game
+        self._team.run(game.drivers.cycle, tables.states, tables.moves, actions, game.layout.pieces, *step)
         return step
-
-
-@cache
-def _helpers(process: int) -> ThreadPoolExecutor:
-    """One pool for each process, since a forked child inherits a pool without its threads."""
-    return ThreadPoolExecutor(MAX_THREADS, thread_name_prefix="seatview")

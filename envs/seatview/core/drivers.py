@@ -12,9 +12,10 @@ from seatview.core.engine import kernels
 from seatview.core.jit import driver, kernel
 from seatview.core.memory import clear, copy, local, local_array
 from seatview.core.record import Array
-from seatview.core.rng import Rng, below
+from seatview.core.rng import Rng, below, skip
 from seatview.core.runs import is_listed, write_mask
 from seatview.core.table import MAX_DEALS, WAIT, BaseState, BaseView, Moves
+from seatview.core.team import Job, Shift, take_rows
 
 NOBODY, REFUSED = -1, -2  # in place of a seat to move: the episode is over, the action is not legal
 IMPLAUSIBLE = -2  # a fault of `read`: every field is in range, but together they make no position
@@ -46,9 +47,24 @@ def count_illegal(moves: Array, rows: Array, actions: Array, illegal: Array) -> 
 
 
 @driver
-def pick_random(moves: Array, rngs: Array, actions: Array) -> None:
-    for row in range(len(moves)):
-        actions[row] = moves[row].actions[below(rngs[0], moves[row].count)]
+def spot_illegal(job: Job, moves: Array, actions: Array, spotted: Array) -> None:
+    """Set `spotted[0]` if any row's action is illegal."""
+    shift = local(Shift)
+    while take_rows(job, len(moves), shift):
+        for row in range(shift.first, shift.stop):
+            if not is_listed(moves[row], actions[row]):
+                spotted[0] = True
+
+
+@driver
+def pick_random(job: Job, moves: Array, key: int, drawn: int, actions: Array) -> None:
+    """The rows take one draw each from the key's stream, in order, after those already drawn."""
+    shift, rng = local(Shift), local(Rng)
+    while take_rows(job, len(moves), shift):
+        rng.position = key
+        skip(rng, drawn + shift.first)
+        for row in range(shift.first, shift.stop):
+            actions[row] = moves[row].actions[below(rng, moves[row].count)]
 
 
 @driver
@@ -121,6 +137,7 @@ def drivers(spec: GameSpec) -> Drivers:
 
     @driver
     def cycle(
+        job: Job,
         states: Array,
         moves: Array,
         actions: Array,
@@ -130,26 +147,25 @@ def drivers(spec: GameSpec) -> Drivers:
         seats: Array,
         rewards: Array,
         done: Array,
-        first: int,
-        stop: int,
     ) -> None:
-        """One step of self-play in a range of rows: act, restart if finished, and show the next mover."""
-        views = local_array(view_record, BLOCK)
-        for low in range(first, stop, BLOCK):
-            high = min(low + BLOCK, stop)
-            for row in range(low, high):
-                state = states[row]
-                if actions[row] != WAIT:
-                    advance(state, actions[row])
-                for seat in range(rewards.shape[1]):
-                    rewards[row, seat] = state.rewards[seat]
-                done[row] = state.done
-                if state.done:
-                    start(state)
-                turn_to_mover(state, views[row - low], moves[row])
-                write_mask(moves[row], masks[row])
-                seats[row] = state.to_move
-            encode(views, pieces, observations[low:high])
+        """One step of self-play: act, restart if finished, and show the next mover."""
+        views, shift = local_array(view_record, BLOCK), local(Shift)
+        while take_rows(job, len(states), shift):
+            for low in range(shift.first, shift.stop, BLOCK):
+                high = min(low + BLOCK, shift.stop)
+                for row in range(low, high):
+                    state = states[row]
+                    if actions[row] != WAIT:
+                        advance(state, actions[row])
+                    for seat in range(rewards.shape[1]):
+                        rewards[row, seat] = state.rewards[seat]
+                    done[row] = state.done
+                    if state.done:
+                        start(state)
+                    turn_to_mover(state, views[row - low], moves[row])
+                    write_mask(moves[row], masks[row])
+                    seats[row] = state.to_move
+                encode(views, pieces, observations[low:high])
 
     @driver
     def read(observations: Array, pieces: Array, rules: Array, views: Array) -> tuple[int, int]:

@@ -68,6 +68,12 @@ def random_key(rng: Rng) -> int:
 
 
 @kernel
+def skip(rng: Rng, draws: int) -> None:
+    """Go on as if this many keys had been drawn."""
+    rng.position = _stride(rng.position, draws)
+
+
+@kernel
 def below(rng: Rng, limit: int) -> int:
     """A whole number from 0 to `limit - 1`, for limits up to 65,536; each chance is right to 2**-47."""
     return ((random_key(rng) & (2**47 - 1)) * limit) >> 47
