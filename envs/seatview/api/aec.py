@@ -1,5 +1,6 @@
 """The PettingZoo AEC environment. Its checks are built in, so it needs no wrappers."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import pettingzoo
@@ -30,18 +31,17 @@ class AECEnv(Shell, pettingzoo.AECEnv):
         """Start an episode. `options` may fix the position, with `hands`, `stock` and `first`."""
         self._begin(seed, options)
         self.rewards = dict.fromkeys(self.agents, 0.0)
-        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = self.rewards.copy()
         self.terminations = dict.fromkeys(self.agents, False)
-        self.truncations = dict.fromkeys(self.agents, False)
+        self.truncations = self.terminations.copy()
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._paid = False
         self._pass_the_turn(self._world.tables.states["to_move"].item())
 
     def last(self, observe: bool = True) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
         """The selected agent's observation, its rewards since it last acted, whether it is done, its info."""
-        self._check_running()
-        agent = self.agent_selection
-        observation = self.observe(agent) if observe else None
+        world, agent = self._check_running(), self.agent_selection
+        observation = world.observe(self._seats[agent]) if observe else None
         return (
             observation,
             self._cumulative_rewards[agent],
@@ -53,7 +53,12 @@ class AECEnv(Shell, pettingzoo.AECEnv):
     def agent_iter(self, max_iter: int = 2**63) -> Any:
         """The agent to act, until the episode is over and each has been stepped with None."""
         _ = self._world
-        return super().agent_iter(max_iter)
+        return self._turns(max_iter)
+
+    def _turns(self, left: int) -> Iterator[str]:
+        while self.agents and left > 0:
+            left -= 1
+            yield self.agent_selection
 
     def step(self, action: Any) -> None:
         """Play the selected agent's action. Once the episode is over, that is None or `wait`."""
@@ -61,22 +66,33 @@ class AECEnv(Shell, pettingzoo.AECEnv):
         if self.terminations[agent]:
             if action is not None and as_action(action) != WAIT:
                 raise self.game.illegal(self._seats[agent], as_action(action), [WAIT])
-            self._was_dead_step(None)
+            self._retire(agent)
             return
         seat, paid = world.submit(action, self._referee)
         self._cumulative_rewards[agent] = 0.0
         if paid or self._paid:  # otherwise the rewards were zero and stay so
-            self.rewards = dict(zip(self.agents, world.rewards.tolist(), strict=True))
-            self._accumulate_rewards()
+            self.rewards = rewards = {}
+            earned = world.tables.states["rewards"]
+            for name, place in self._seats.items():
+                rewards[name] = reward = earned.item(place)
+                self._cumulative_rewards[name] += reward
             self._paid = paid
         self._pass_the_turn(seat)
+
+    def _retire(self, agent: str) -> None:
+        """PettingZoo's `_was_dead_step`, which is quicker here because all agents finish together."""
+        del self.terminations[agent], self.truncations[agent], self.infos[agent]
+        del self._cumulative_rewards[agent]
+        self.agents.remove(agent)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self.agent_selection: str = self.agents[0] if self.agents else self.possible_agents[0]
 
     def _pass_the_turn(self, seat: int) -> None:
         if seat == NOBODY:
             seat = 0
             self.terminations = dict.fromkeys(self.agents, True)
             self.infos = self._final_infos()
-        self.agent_selection: str = self.possible_agents[seat]
+        self.agent_selection = self.possible_agents[seat]
         if self.render_mode == "human":
             self.render()
 
