@@ -4,7 +4,7 @@ READY := .venv/ready
 FRAMEWORKS := .venv-frameworks
 OUT := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: setup demo test test-frameworks lint bench
+.PHONY: setup demo test test-frameworks lint bench bench-strength
 
 setup: $(READY)
 
@@ -39,8 +39,9 @@ lint: setup
 	$(BIN)/lint-imports --no-logo
 
 bench: setup
-	$(BIN)/python -m benchmarks.speed
-	$(BIN)/python -m benchmarks.startup
+	$(BIN)/python -m benchmarks.performance
+
+bench-strength: setup
 	$(BIN)/python -m benchmarks.strength
 	$(BIN)/python -m benchmarks.results
 	$(BIN)/python -m benchmarks.learned

@@ -1,1 +1,1 @@
-"""Measurements for the docs. Run each from the repository root: `python -m benchmarks.speed`."""
+"""Measurements for the docs. Run each from the repository root: `python -m benchmarks.performance`."""

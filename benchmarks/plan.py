@@ -23,6 +23,8 @@ class Matchup:
 class Plan:
     peer: str
     """The OpenSpiel game, with its parameters, that the batch is timed against."""
+    speed_target: float
+    """How many times the peer's steps a second the batch should take."""
     learned: Sequence[Matchup]
     """Of the shipped agents."""
     matchups: Sequence[Matchup]

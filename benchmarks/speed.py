@@ -1,14 +1,10 @@
-"""Steps a second on one thread, beside a peer in the same run: `python -m benchmarks.speed [GAME...]`.
+"""Steps a second on one thread, beside a peer in the same run.
 
-A step is one decision, with its observation, its mask and a random legal action. The two sides take turns
-for several rounds, and the ratio is taken within each round, so that a noisy machine slows both alike.
+A step is one decision, with its observation, its mask and a random legal action.
 """
 
 import random
-import statistics
-import sys
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -18,34 +14,38 @@ import pyspiel
 from open_spiel.python.observation import make_observation
 
 import seatview
-from benchmarks.plan import machine, plans, print_table
+from benchmarks.plan import Plan
+from benchmarks.timing import Figure, Table, Work, median_rate, race, rate, ratios
 
-ROUNDS = 7
-SECONDS = 0.6
-
-Work = Callable[[], int]
-"""Takes some steps, and says how many."""
-
-
-def rate(work: Work, seconds: float = SECONDS) -> float:
-    steps, began = 0, time.perf_counter()
-    while (elapsed := time.perf_counter() - began) < seconds:
-        steps += work()
-    return steps / elapsed
+GAMES = 1024
+AEC_TARGET = 6
+_COLUMNS = "Steps/s", "Peer's steps/s", "Ratio", "Target"
+_WARM_UP = 200  # steps, after which the games of a batch are no longer all at their start
 
 
-def race(ours: Work, theirs: Work) -> list[str]:
-    ours(), theirs()
-    rounds = [(rate(ours), rate(theirs)) for _ in range(ROUNDS)]
-    ratios = [own / other for own, other in rounds]
-    medians = [f"{statistics.median(rates):,.0f}" for rates in zip(*rounds, strict=True)]
-    return [*medians, f"{statistics.median(ratios):.1f} ({min(ratios):.1f} to {max(ratios):.1f})"]
-
-
-def batch_steps(game: str) -> Work:
-    batch = seatview.batch(game, num_envs=1024, seed=0)
+def batch_steps(game: str, games: int = GAMES, threads: int = 1, seed: int = 0) -> Work:
+    batch = seatview.batch(game, num_envs=games, seed=seed, threads=threads)
     out = batch.reset()
-    return lambda: len(batch.step(batch.random_actions(), out=out).done)
+
+    def step() -> int:
+        return len(batch.step(batch.random_actions(), out=out).done)
+
+    for _ in range(_WARM_UP):
+        step()
+    return step
+
+
+def buffer_fills(game: str) -> Work:
+    """The physical limit: NumPy writes a batch's observations and masks, and computes nothing."""
+    out = seatview.batch(game, num_envs=GAMES, seed=0).reset()
+    observations, masks = out.observation.view(np.uint8), out.action_mask  # as bytes, the quickest fill
+
+    def fill() -> int:
+        observations.fill(0)
+        masks.fill(0)
+        return GAMES
+
+    return fill
 
 
 def aec_episode(env: Any) -> Work:
@@ -108,23 +108,24 @@ def openspiel_episode(name: str) -> Work:
     return max(map(playing, (into_arrays, with_a_list_mask, as_lists)), key=rate)
 
 
-def main(games: list[str]) -> None:
+def batch_table(games: Mapping[str, Plan]) -> Table:
     random.seed(0)
-    chosen = plans(games)
-    print(f"{machine()}. Medians of {ROUNDS} rounds, with the range of the ratio.")
-    print_table(
-        ("Batch of 1,024", "Peer", "Steps/s", "Peer's steps/s", "Ratio"),
-        (
-            [game, f"`{plan.peer.partition('(')[0]}`", *race(batch_steps(game), openspiel_episode(plan.peer))]
-            for game, plan in chosen.items()
-        ),
-    )
+    rows: list[list[str | Figure]] = []
+    for game, plan in games.items():
+        ours, theirs, limit = race(batch_steps(game), openspiel_episode(plan.peer), buffer_fills(game))
+        ratio = Figure(ratios(ours, theirs), "{:.1f}x", least=plan.speed_target)
+        peer, share = f"`{plan.peer.partition('(')[0]}`", Figure(ratios(ours, limit), "{:.0%}")
+        rates = map(median_rate, (ours, theirs))
+        rows.append([game, peer, *rates, ratio, ratio.target, median_rate(limit), share])
+    return Table(("Game", "Peer", *_COLUMNS, "Limit, steps/s", "Share of the limit"), rows)
+
+
+def aec_table(games: Mapping[str, Plan]) -> Table:
+    random.seed(0)
     tictactoe = aec_episode(pettingzoo.make("aec", "classic/tictactoe-v3"))
-    print_table(
-        ("AEC loop", "Peer", "Steps/s", "Peer's steps/s", "Ratio"),
-        ([game, "`tictactoe_v3`", *race(aec_episode(seatview.env(game)), tictactoe)] for game in chosen),
-    )
-
-
-if __name__ == "__main__":
-    main(sys.argv[1:])
+    rows: list[list[str | Figure]] = []
+    for game in games:
+        ours, theirs = race(aec_episode(seatview.env(game)), tictactoe)
+        ratio = Figure(ratios(ours, theirs), "{:.1f}x", least=AEC_TARGET)
+        rows.append([game, median_rate(ours), median_rate(theirs), ratio, ratio.target])
+    return Table(("Game", *_COLUMNS), rows)

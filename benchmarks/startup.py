@@ -1,13 +1,14 @@
-"""Seconds from starting Python to the first step: `python -m benchmarks.startup [GAME...]`."""
+"""Seconds from starting Python to a game's first step, and to the end of `seatview --help`."""
 
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Mapping
 
-from benchmarks.plan import machine, plans, print_table
+from benchmarks.plan import Plan
+from benchmarks.timing import Figure, Table
 
 FIRST_STEP = """
 import sys, seatview
@@ -16,30 +17,34 @@ env.reset(seed=0)
 env.step(env.last()[0]["action_mask"].argmax())
 """
 ROUNDS = 3
+HELP_ROUNDS = 7
+COLD_TARGET, WARM_TARGET, HELP_TARGET = 15, 2, 0.5
 
 
-def cold_and_warm(game: str) -> tuple[float, ...]:
+def seconds(*arguments: str, **variables: str) -> float:
+    began = time.perf_counter()
+    command = sys.executable, *arguments
+    subprocess.run(command, env=os.environ | variables, stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - began
+
+
+def cold_and_warm(game: str) -> list[float]:
     with tempfile.TemporaryDirectory() as cache:
-        times = []
-        for _ in range(2):
-            began = time.perf_counter()
-            subprocess.run(
-                [sys.executable, "-c", FIRST_STEP, game],
-                env=os.environ | {"SEATVIEW_CACHE": cache},
-                check=True,
-            )
-            times.append(time.perf_counter() - began)
-    return tuple(times)
+        return [seconds("-c", FIRST_STEP, game, SEATVIEW_CACHE=cache) for _ in range(2)]
 
 
-def row(game: str) -> list[str]:
-    columns = zip(*(cold_and_warm(game) for _ in range(ROUNDS)), strict=True)
-    return [
-        game,
-        *(f"{statistics.median(times):.1f} s ({min(times):.1f} to {max(times):.1f})" for times in columns),
-    ]
+def row(game: str) -> list[str | Figure]:
+    colds, warms = zip(*(cold_and_warm(game) for _ in range(ROUNDS)), strict=True)
+    cold, warm = Figure(colds, "{:.1f} s", most=COLD_TARGET), Figure(warms, "{:.1f} s", most=WARM_TARGET)
+    return [game, cold, cold.target, warm, warm.target]
 
 
-if __name__ == "__main__":
-    print(f"{machine()}. Medians of {ROUNDS} rounds, with the range.")
-    print_table(("Game", "Empty compile cache", "Warm cache"), map(row, plans(sys.argv[1:])))
+def first_step_table(games: Mapping[str, Plan]) -> Table:
+    return Table(("Game", "Empty compile cache", "Target", "Warm cache", "Target"), list(map(row, games)))
+
+
+def help_table(games: Mapping[str, Plan]) -> Table:
+    taken = Figure(
+        [seconds("-m", "seatview", "--help") for _ in range(HELP_ROUNDS)], "{:.2f} s", most=HELP_TARGET
+    )
+    return Table(("Command", "Time", "Target"), [["`seatview --help`", taken, taken.target]])

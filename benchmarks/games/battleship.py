@@ -19,6 +19,7 @@ PLAN = Plan(
         "battleship(board_width=10,board_height=10,ship_sizes=[5;4;3;3;2],ship_values=[1;1;1;1;1],"
         "num_shots=100,allow_repeated_shots=False)"
     ),
+    speed_target=150,
     learned=[Matchup("battleship", "learned", "hard", 4000)],
     matchups=[
         Matchup("battleship", "medium", "easy", 1000),

@@ -13,6 +13,7 @@ MATCH = "contract_rummy(match=True)"
 
 PLAN = Plan(
     peer="gin_rummy",
+    speed_target=20,
     learned=[Matchup("contract_rummy", "learned", "heuristic", 3000)],
     matchups=[
         Matchup(MATCH, "heuristic", "random", 100),

@@ -2,6 +2,7 @@ from benchmarks.plan import Matchup, Plan
 
 PLAN = Plan(
     peer="python_block_dominoes",
+    speed_target=250,
     learned=[
         Matchup("dominoes", "learned", "classic_pimc", 20_000),
         Matchup("dominoes", "learned", "pimc", 2000),

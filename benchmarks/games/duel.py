@@ -19,6 +19,7 @@ from seatview_baselines.search.prediction.bots import Predictor
 
 PLAN = Plan(
     peer="goofspiel",
+    speed_target=18,
     learned=[Matchup("duel", "learned", "heuristic", 10_000), Matchup("duel", "learned", "nash", 2000)],
     matchups=[
         *(Matchup("duel", f"yomi(layer={layer + 1})", f"yomi(layer={layer})", 4000) for layer in range(3)),

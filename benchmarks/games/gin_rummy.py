@@ -19,6 +19,7 @@ MATCH = "gin_rummy(match=True)"
 
 PLAN = Plan(
     peer="gin_rummy",
+    speed_target=60,
     learned=[Matchup("gin_rummy", "learned", "heuristic", 10_000)],
     matchups=[
         Matchup(MATCH, "easy", "random", 500),

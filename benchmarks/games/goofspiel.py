@@ -4,6 +4,7 @@ HIDDEN = "goofspiel(bids=hidden)"
 
 PLAN = Plan(
     peer="goofspiel(num_cards=13)",
+    speed_target=20,
     learned=[
         Matchup("goofspiel", "learned", "heuristic", 10_000),
         Matchup("goofspiel", "learned", "nash", 1000),

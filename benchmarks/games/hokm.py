@@ -2,6 +2,7 @@ from benchmarks.plan import Matchup, Plan
 
 PLAN = Plan(
     peer="spades",
+    speed_target=15,
     learned=[Matchup("hokm", "learned", "heuristic", 10_000)],
     matchups=[
         Matchup("hokm", "heuristic(memory=False)", "random", 20_000),

@@ -4,6 +4,7 @@ MATCH = "liars_dice(match=True)"
 
 PLAN = Plan(
     peer="liars_dice(numdice=5)",
+    speed_target=35,
     learned=[
         Matchup("liars_dice", "learned", "hard", 50_000),
         Matchup("liars_dice(dice=1)", "learned", "hard", 50_000),
