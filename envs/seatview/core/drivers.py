@@ -11,6 +11,7 @@ from seatview.core.contract import GameSpec
 from seatview.core.engine import kernels
 from seatview.core.jit import driver, kernel
 from seatview.core.memory import clear, copy, local, local_array
+from seatview.core.prefetch import prefetch
 from seatview.core.record import Array
 from seatview.core.rng import Rng, below, skip
 from seatview.core.runs import is_listed, write_mask
@@ -20,6 +21,9 @@ from seatview.core.team import Job, Shift, take_rows
 NOBODY, REFUSED = -1, -2  # in place of a seat to move: the episode is over, the action is not legal
 IMPLAUSIBLE = -2  # a fault of `read`: every field is in range, but together they make no position
 BLOCK = 16  # rows that are encoded together: few enough for their views to stay in the nearest cache
+_CACHED_ROWS = 2048  # a larger batch outgrows the caches; in a smaller one, prefetching only costs
+_AHEAD = 4  # rows
+_USED_MOVES = 192  # bytes of a list of moves that most steps touch
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,14 @@ def pick_random(job: Job, moves: Array, key: int, drawn: int, actions: Array) ->
 @driver
 def encode_one(views: Array, pieces: Array, observation: Array) -> None:
     encode(views, pieces, observation[np.newaxis])
+
+
+@kernel
+def _fetch_ahead(states: Array, moves: Array, observations: Array, masks: Array, row: int) -> None:
+    prefetch(states, row + _AHEAD, states.itemsize)
+    prefetch(moves, row + _AHEAD, _USED_MOVES)
+    prefetch(masks, row + _AHEAD, masks.strides[0])
+    prefetch(observations, row, observations.strides[0])  # it is written when its block is complete
 
 
 @cache
@@ -154,6 +166,8 @@ def drivers(spec: GameSpec) -> Drivers:
             for low in range(shift.first, shift.stop, BLOCK):
                 high = min(low + BLOCK, shift.stop)
                 for row in range(low, high):
+                    if len(states) > _CACHED_ROWS:
+                        _fetch_ahead(states, moves, observations, masks, row)
                     state = states[row]
                     if actions[row] != WAIT:
                         advance(state, actions[row])
