@@ -35,7 +35,7 @@ class Figure:
     @property
     def target(self) -> str:
         text = self.form.format(self.most if self.least == -math.inf else self.least)
-        return re.sub(r"\.0+\b|(?<=\.[1-9])0+\b", "", text)
+        return re.sub(r"(\.0+|(?<=\.[1-9])0+)(?!\d)", "", text)
 
     def __str__(self) -> str:
         median, low, high = map(self.form.format, (self.median, min(self.rounds), max(self.rounds)))

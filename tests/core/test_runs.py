@@ -1,6 +1,7 @@
 """The vector forms of a list of moves against plain Python."""
 
 import numpy as np
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -42,3 +43,16 @@ def test_singles_and_a_run_give_the_same_list_mask_and_answers(singles, first, l
     assert listed_actions(moves, 0) == np.flatnonzero(mask).tolist() == (expected or [0])
     assert asked[listed].tolist() == expected
     assert not any(moves[1:].tobytes())
+
+
+@pytest.mark.parametrize("size", range(2, 67))
+def test_a_mask_of_any_short_size_is_written_whole_and_no_further(size):
+    rng, nothing = np.random.default_rng(size), np.empty(0, np.int64)
+    for count in 0, 1, size // 2, size - 1:
+        moves, padded = Moves.zeros(1), np.full(size + 128, 7, np.int8)
+        moves["actions"] = rng.integers(-(2**15), 2**15, MAX_ACTIONS)  # left over
+        actions = rng.permutation(np.arange(1, size))[:count]
+        fill(moves, actions, 1, 1, padded[64:-64], nothing, nothing.astype(np.bool_))
+        assert padded[64:-64].tolist() == [action in (actions.tolist() or [0]) for action in range(size)]
+        assert (padded[:64] == 7).all()
+        assert (padded[-64:] == 7).all()

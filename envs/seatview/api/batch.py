@@ -55,12 +55,12 @@ class Batch:
         self._tables.seed(seed := check_seed(seed))
         self._seed_actions(seed)
         self._begun = False
-        self._arrays: list[tuple[tuple[int, ...], type[np.generic]]] = [
-            ((n, game.observation_size), np.float32),
-            ((n, game.num_actions), np.int8),
-            ((n,), np.int64),
-            ((n, game.num_seats), np.float32),
-            ((n,), np.bool_),
+        self._arrays: list[tuple[tuple[int, ...], np.dtype[Any]]] = [
+            ((n, game.observation_size), np.dtype(np.float32)),
+            ((n, game.num_actions), np.dtype(np.int8)),
+            ((n,), np.dtype(np.int64)),
+            ((n, game.num_seats), np.dtype(np.float32)),
+            ((n,), np.dtype(np.bool_)),
         ]
 
     def reset(
@@ -120,7 +120,7 @@ class Batch:
             fits = isinstance(given, np.ndarray) and given.shape == shape and given.dtype == dtype
             if not (fits and given.flags.carray):
                 raise InvalidInput(
-                    f"out.{name} must be a writable, contiguous {dtype.__name__} array of shape {shape}."
+                    f"out.{name} must be a writable, contiguous {dtype} array of shape {shape}."
                 )
         return out
 

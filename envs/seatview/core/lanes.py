@@ -116,3 +116,33 @@ def match_series(_: Any, words: Any, start: Any, first: Any, step: Any) -> Any:
         return builder.bitcast(equal, ir.IntType(ACTION_LANES))
 
     return types.int64(words, types.int64, types.int64, types.int64), emit
+
+
+def _set_of(builder: Any, words: Any, count: Any, lanes: int) -> Any:
+    """The first `count` words as a set, in an integer of `lanes` bits. They are all below `lanes`."""
+    items, sets = ir.VectorType(_WORDS.element, lanes), ir.VectorType(ir.IntType(max(lanes, 16)), lanes)
+    values = builder.and_(builder.load(builder.bitcast(words, items.as_pointer()), align=2), items(lanes - 1))
+    used = builder.icmp_signed("<", items(list(range(lanes))), _splat(builder, count, items))
+    singletons = builder.shl(builder.zext(used, sets), builder.zext(values, sets))
+    return _call(builder, f"llvm.vector.reduce.or.v{lanes}{sets.element}", sets.element, singletons)
+
+
+@intrinsic(prefer_literal=True)
+def write_flags(_: Any, out: Any, words: Any, count: Any, lanes: Any) -> Any:
+    """out[k] = whether k is among the first `count` words, for an `out` of `lanes / 2` to `lanes` bytes"""
+    if not isinstance(lanes, types.IntegerLiteral):
+        return None
+    half = lanes.literal_value // 2
+    truths, flags = ir.VectorType(ir.IntType(1), half), ir.VectorType(ir.IntType(8), half)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        data, zero = context.make_array(words)(context, builder, args[1]).data, args[2].type(0)
+        members = builder.zext(_set_of(builder, data, args[2], 2 * half), zero.type)
+        length = context.make_array(out)(context, builder, args[0]).nitems
+        for start in zero, builder.sub(length, length.type(half)):  # the two halves may overlap
+            part = builder.bitcast(builder.trunc(builder.lshr(members, start), ir.IntType(half)), truths)
+            builder.store(
+                builder.zext(part, flags), _pointer(context, builder, out, args[0], start, flags), 1
+            )
+
+    return types.none(out, words, types.int64, lanes), emit

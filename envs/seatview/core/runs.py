@@ -7,7 +7,7 @@ import numpy as np
 
 from seatview.core.bits import first_few, highest, lowest
 from seatview.core.jit import kernel
-from seatview.core.lanes import ACTION_LANES, match_series, write_series
+from seatview.core.lanes import ACTION_LANES, match_series, write_flags, write_series
 from seatview.core.record import Array
 from seatview.core.table import MAX_ACTIONS, WAIT, Moves, offer
 
@@ -40,11 +40,26 @@ def is_listed(moves: Moves, action: int) -> bool:
 
 @kernel
 def write_mask(moves: Moves, mask: Array) -> None:
+    """A short mask is written with no branch that depends on the moves."""
+    if not 4 <= len(mask) <= ACTION_LANES:
+        _write_any_mask(moves, mask)
+    elif len(mask) > 32:
+        write_flags(mask, moves.actions, moves.count, 64)
+    elif len(mask) > 16:
+        write_flags(mask, moves.actions, moves.count, 32)
+    elif len(mask) > 8:
+        write_flags(mask, moves.actions, moves.count, 16)
+    else:
+        write_flags(mask, moves.actions, moves.count, 8)
+    mask[WAIT] = moves.count == 0
+
+
+@kernel
+def _write_any_mask(moves: Moves, mask: Array) -> None:
     """A run of consecutive actions at the end of the list is filled in at once."""
     for action in range(len(mask)):
         mask[action] = 0
     singles = moves.count
-    mask[WAIT] = singles == 0
     if 0 < singles < ACTION_LANES:
         stop = moves.actions[singles - 1] + 1
         shift = stop - singles
