@@ -5,7 +5,9 @@ from collections.abc import Mapping
 
 import matplotlib.figure
 from matplotlib.axes import Axes
-from matplotlib.ticker import NullFormatter, StrMethodFormatter
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator, NullFormatter, StrMethodFormatter
 
 from benchmarks.timing import Figure, Table
 
@@ -30,6 +32,8 @@ def _draw_bars(axes: Axes, table: Table, logarithmic: bool) -> None:
     axes.set_ylim(len(figures) - 0.4, -0.6)
     axes.set_xscale("log" if logarithmic else "linear")
     axes.set_xlim(start, max(highs) * (3 if logarithmic else 1.2))
+    if not logarithmic:
+        axes.xaxis.set_major_locator(MaxNLocator(steps=[1, 2, 5, 10]))  # ticks that need no decimals
     axes.xaxis.set_major_formatter(
         StrMethodFormatter(figures[0].form.replace("{:", "{x:").replace(".1", ".0"))
     )
@@ -39,12 +43,14 @@ def _draw_bars(axes: Axes, table: Table, logarithmic: bool) -> None:
 
 def chart(panels: Mapping[str, Table]) -> bytes:
     """A PNG of four titled tables. The first spans orders of magnitude, so its scale is logarithmic."""
-    page = matplotlib.figure.Figure(figsize=(11, 7), layout="constrained")
+    page = matplotlib.figure.Figure(figsize=(11, 7), layout=ConstrainedLayoutEngine(w_pad=0.15, h_pad=0.1))
     for place, (title, table) in enumerate(panels.items()):
         axes = page.add_subplot(2, 2, place + 1)
         _draw_bars(axes, table, logarithmic=place == 0)
         axes.set_title(title, loc="left", fontsize=11, fontweight="bold")
-    page.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False)
+    keys = [Patch(color=MET, label="met"), Patch(color=MISSED, label="missed")]
+    keys_and_marks = [*keys, *axes.get_legend_handles_labels()[0]]
+    page.legend(handles=keys_and_marks, loc="outside lower center", ncols=4, frameon=False)
     png = io.BytesIO()
     page.savefig(png, format="png", dpi=100)
     return png.getvalue()
