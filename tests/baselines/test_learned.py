@@ -22,7 +22,7 @@ def test_every_game_has_one_that_beats_random(game_id):
 def test_each_is_small_passes_the_audit_and_comes_from_its_games_preset(folder):
     game, training = load_policy(folder).game, description(folder)["training"]
     assert sum(file.stat().st_size for file in folder.iterdir()) < 2_000_000
-    assert audit(game, "learned", deals=10).failures == []
+    assert audit(game, "learned", deals=20).failures == []
     assert training["finished"]
     assert Settings(**training["settings"]) == preset(game, steps=training["settings"]["steps"])
 
