@@ -150,7 +150,7 @@ def test_any_seat_can_be_made_the_hakem_of_a_seeded_deal():
 @pytest.mark.parametrize(
     ("position", "cause"),
     [
-        ({"stock": "AS"}, "Hokm has no stock"),
+        ({"stock": "AS"}, "no stock"),
         ({"hands": ["AS", "AS"]}, "AS 2 times"),
         ({"hands": [f"{SPADES} AH"]}, "a hand holds 13"),
         ({"first": 4}, "from 0 to 3"),

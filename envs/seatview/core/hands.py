@@ -10,10 +10,9 @@ import numpy as np
 from seatview.core.actions import agent_name
 from seatview.core.bits import members, set_of
 from seatview.core.contract import Played, Position, tidy
-from seatview.core.positions import Labels, complete_deal, read_first
+from seatview.core.positions import Labels, complete_deal, read_first, refuse_stock
 from seatview.core.record import Array
 from seatview.core.text import listed
-from seatview.errors import InvalidInput
 
 
 def hidden_hands(labels: Sequence[str], size: int) -> dict[str, Any]:
@@ -28,8 +27,7 @@ def hidden_hands(labels: Sequence[str], size: int) -> dict[str, Any]:
         return [[labels[card] for card in members(hand)] for hand in state.hands[: state.rules.seats]]
 
     def arrange(states: Array, position: Position) -> None:
-        if reader.numbers(position.get("stock"), "The stock"):
-            raise InvalidInput("This game has no stock. Give only hands and first.")
+        refuse_stock(position)
         state, seats = states[0], states["rules"]["seats"].item()
         if "hands" in position:
             state["hands"][:seats] = list(map(set_of, complete_deal(states, position, reader, size)[0]))

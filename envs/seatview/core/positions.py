@@ -66,6 +66,20 @@ def read_first(position: Position, seats: int, otherwise: int) -> int:
     return check_whole("first", position.get("first", otherwise), 0, seats - 1)
 
 
+def refuse_first(position: Position, seats: int) -> None:
+    """For a game in which all seats choose at once."""
+    if read_first(position, seats, 0) != 0:
+        raise InvalidInput("This game has no first seat: all choose at once. Leave first out.")
+
+
+def refuse_stock(position: Position) -> None:
+    """For a game that has none. An empty one is as good as none."""
+    stock = position.get("stock", "")
+    is_empty = not stock.strip() if isinstance(stock, str) else _is_list(stock) and not len(stock)
+    if not is_empty:
+        raise InvalidInput(f"This game has no stock, so {shown(stock)} cannot be one. Leave stock out.")
+
+
 def given_hands(position: Position, seats: int) -> list[Any]:
     """One entry for each seat, still as typed; None where the position leaves a hand out."""
     hands = position.get("hands", [])

@@ -10,7 +10,7 @@ import numpy as np
 from seatview.core.contract import Position, tidy
 from seatview.core.jit import driver
 from seatview.core.naming import shown
-from seatview.core.positions import Labels, given_hands, read_first
+from seatview.core.positions import Labels, given_hands, read_first, refuse_stock
 from seatview.core.record import Array
 from seatview.core.schema import in_order
 from seatview.core.table import stream
@@ -45,9 +45,8 @@ def position(state: State) -> Position:
 
 
 def arrange(states: Array, position: Position) -> None:
-    rules, stock = Rules.read(states["rules"][0]), position.get("stock", ())
-    if not isinstance(stock, str | list | tuple) or stock:
-        raise InvalidInput(f"Battleship has no stock, so a position cannot have {shown(stock)} as one.")
+    refuse_stock(position)
+    rules = Rules.read(states["rules"][0])
     fleets = [
         _read_fleet(rules, hand, f"Hand {seat}") for seat, hand in enumerate(given_hands(position, SEATS))
     ]

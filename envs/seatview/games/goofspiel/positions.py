@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from seatview.core.contract import Position, tidy
-from seatview.core.positions import Labels, complete_deal, read_first, read_hands
+from seatview.core.positions import Labels, complete_deal, read_hands, refuse_first
 from seatview.core.record import Array
 from seatview.errors import InvalidInput
 from seatview.games.goofspiel.rules import LABELS, SEATS, Rules, State, labels
@@ -20,8 +20,7 @@ def starts(rules: Rules) -> Iterator[Position]:
 
 def arrange(states: Array, position: Position) -> None:
     cards = states["rules"]["cards"].item()
-    if read_first(position, SEATS, 0) != 0:
-        raise InvalidInput("Goofspiel has no first seat: both bid at once. Leave first out.")
+    refuse_first(position, SEATS)
     # Every hand holds every card, so a hand can only be checked.
     for seat, hand in enumerate(read_hands(position, Labels("card", LABELS[:cards], tidy), SEATS, cards)):
         if len(set(hand)) < len(hand):

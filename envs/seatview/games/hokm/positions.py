@@ -3,9 +3,8 @@
 from seatview.core.bits import members, set_of
 from seatview.core.cards import CARD_READER, LABELS
 from seatview.core.contract import Position
-from seatview.core.positions import complete_deal, read_first
+from seatview.core.positions import complete_deal, read_first, refuse_stock
 from seatview.core.record import Array
-from seatview.errors import InvalidInput
 from seatview.games.hokm.rules import HAND, SEATS, SEEN_FIRST, State
 
 
@@ -19,8 +18,7 @@ def position(state: State) -> Position:
 
 def arrange(states: Array, position: Position) -> None:
     state = states[0]
-    if CARD_READER.numbers(position.get("stock"), "The stock"):
-        raise InvalidInput("Hokm has no stock: all 52 cards are dealt. List them in hands.")
+    refuse_stock(position)
     if "hands" in position:
         hands, _ = complete_deal(states, position, CARD_READER, HAND)
         state["hands"][:] = [set_of(hand) for hand in hands]

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from seatview.core.contract import Position
-from seatview.core.positions import Labels, given_hands, read_first, rest_from_seed
+from seatview.core.positions import Labels, given_hands, read_first, refuse_stock, rest_from_seed
 from seatview.core.record import Array
 from seatview.errors import InvalidInput
 from seatview.games.liars_dice.bids import FACE_LABELS, FACES, tidy
@@ -29,10 +29,7 @@ def starts(rules: Rules) -> Iterator[Position]:
 def arrange(states: Array, position: Position) -> None:
     state = states[0]
     seats, dice = int(state["rules"]["seats"]), int(state["rules"]["dice"])
-    stock = position.get("stock", [])
-    if not isinstance(stock, list | tuple) or stock:
-        raise InvalidInput("Liar's dice has no stock: every die is in a cup. Give only hands and first.")
-
+    refuse_stock(position)
     if "hands" in position:
         rolls = rest_from_seed(states).integers(FACES, size=(seats, dice))
         for seat, hand in enumerate(given_hands(position, seats)):
