@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from seatview.core.bits import count, members
-from seatview.core.text import by_side, field_lines, side_name
+from seatview.core.bits import count
+from seatview.core.text import by_side, field_lines, sides_named
 
 if TYPE_CHECKING:
     from seatview.core.seat_view import SeatView
@@ -30,10 +30,6 @@ class History:
 def _events(last: "SeatView | None", view: "SeatView") -> Iterator[str]:
     tell, after = view.game.spec.events or _changed_fields, view._record
     rules, in_match = after.rules, after.rules.match and view.game.spec.match_winners
-
-    def named(sides: int) -> str:
-        return " and ".join(side_name(rules, side) for side in members(sides))
-
     if last is None or after.deals > last._record.deals:
         if last is not None:
             yield from tell(last._record, after)
@@ -45,11 +41,11 @@ def _events(last: "SeatView | None", view: "SeatView") -> Iterator[str]:
                 yield f"deal {after.deals + 1}"
             yield from tell(None, after)
     elif after.forfeit:
-        yield f"{named(after.forfeit)} forfeited"
+        yield f"{sides_named(rules, after.forfeit)} forfeited"
     else:
         yield from tell(last._record, after)
     if after.done:
-        yield "a draw" if count(after.winners) == rules.sides else f"{named(after.winners)} won"
+        yield "a draw" if count(after.winners) == rules.sides else f"{sides_named(rules, after.winners)} won"
 
 
 def _changed_fields(before: Any, after: Any) -> list[str]:

@@ -25,6 +25,11 @@ def side_name(rules: BaseRules, side: int) -> str:
     return "your team" if side == 0 else "the other team"
 
 
+def sides_named(rules: BaseRules, sides: int) -> str:
+    """A set of sides, such as `you and next`."""
+    return " and ".join(side_name(rules, side) for side in members(sides))
+
+
 def listed(labels: Iterable[str]) -> str:
     return " ".join(labels) or "none"
 
@@ -83,12 +88,9 @@ def point_lines(view: BaseView) -> list[str]:
 
 def outcome_lines(view: BaseView) -> list[str]:
     rules, lines = view.rules, []
-
-    def named(sides: int) -> str:
-        return " and ".join(side_name(rules, side) for side in members(sides))
-
     if view.forfeit:
-        lines.append(f"Forfeited by {named(view.forfeit)}.")
+        lines.append(f"Forfeited by {sides_named(rules, view.forfeit)}.")
     if view.done:
-        lines.append("A draw." if count(view.winners) == rules.sides else f"Won by {named(view.winners)}.")
+        is_draw = count(view.winners) == rules.sides
+        lines.append("A draw." if is_draw else f"Won by {sides_named(rules, view.winners)}.")
     return lines
