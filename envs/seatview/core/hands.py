@@ -1,7 +1,6 @@
 """The plain-Python parts of a `GameSpec`, ready made for the simplest kind of card game."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -13,6 +12,7 @@ from seatview.core.contract import Played, Position, tidy
 from seatview.core.positions import Labels, complete_deal, read_first, refuse_stock
 from seatview.core.record import Array
 from seatview.core.text import listed
+from seatview.core.twinning import redealt
 
 
 def hidden_hands(labels: Sequence[str], size: int) -> dict[str, Any]:
@@ -51,7 +51,7 @@ def hidden_hands(labels: Sequence[str], size: int) -> dict[str, Any]:
         if set(unseen[-size:]) == set(dealt[int(seat == 0)]):  # in a small pack, too many would be no twins
             unseen = unseen[1:] + unseen[:1]
         hands = [hand if owner == seat else [unseen.pop() for _ in hand] for owner, hand in enumerate(dealt)]
-        return replace(played, seed=int(rng.integers(2**62)), position={**played.position, "hands": hands})
+        return redealt(played, rng, hands=hands)
 
     def reveal(state: Any) -> str:
         return "\n".join(f"{agent_name(seat)}: {listed(hand)}" for seat, hand in enumerate(hands_in(state)))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from seatview.core.contract import Played
+from seatview.core.twinning import redealt
 
 _CHANGES = 40
 
@@ -47,8 +48,7 @@ def twin(rules: Any, played: Played, seat: int, rng: np.random.Generator) -> Pla
     for turn, placed in zip(placings, fleet[dealt:], strict=True):
         options = _placements(rules.size, len(placed))
         moves[turn] = other, next(move for move in options if options[move] == placed)
-    position = {**played.position, "hands": hands}
-    return replace(played, seed=int(rng.integers(2**62)), position=position, moves=moves)
+    return redealt(replace(played, moves=moves), rng, hands=hands)
 
 
 @cache

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from seatview.core.contract import Played
+from seatview.core.twinning import redealt, shuffle_into
 
 _SHOWING = ("discard", "lay", "add")
 
@@ -63,9 +64,6 @@ def twin(rules: Any, played: Played, seat: int, rng: np.random.Generator) -> Pla
             keep(layer, card)
 
     free = [place for own in places for place in own] + [(stock, index) for index in range(depth, len(stock))]
-    cards = [card for own in unseen for card in own] + stock[depth:]
-    rng.shuffle(cards)
-    for (where, index), card in zip(free, cards, strict=True):
-        where[index] = card
-    seed = played.seed if depth > len(stock) else int(rng.integers(2**62))
-    return replace(played, seed=seed, position={**played.position, "hands": hands, "stock": stock})
+    shuffle_into(free, [card for own in unseen for card in own] + stock[depth:], rng)
+    fresh = redealt(played, rng, hands=hands, stock=stock)
+    return replace(fresh, seed=played.seed) if depth > len(stock) else fresh

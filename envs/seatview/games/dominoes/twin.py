@@ -1,11 +1,11 @@
 """A twin of a played deal, for the audit. It is written from the rules and shares no code with the game."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from seatview.core.contract import Played
+from seatview.core.twinning import redealt, swap_about
 
 _SWAPS = 60
 
@@ -20,13 +20,8 @@ def twin(rules: Any, played: Played, seat: int, rng: np.random.Generator) -> Pla
     ]
     places += [(stock, index) for index in range(len(stock)) if drawers[index : index + 1] != [seat]]
 
-    for one, other in rng.integers(len(places), size=(_SWAPS, 2)):
-        (here, i), (there, j) = places[one], places[other]
-        here[i], there[j] = there[j], here[i]
-        if not _can_be_played(rules, hands, stock, played):
-            here[i], there[j] = there[j], here[i]
-    position = {**played.position, "hands": hands, "stock": stock}
-    return replace(played, seed=int(rng.integers(2**62)), position=position)
+    swap_about(places, _SWAPS, lambda: _can_be_played(rules, hands, stock, played), rng)
+    return redealt(played, rng, hands=hands, stock=stock)
 
 
 def _can_be_played(rules: Any, dealt: list[list[str]], stock: list[str], played: Played) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from seatview.core.contract import Played
+from seatview.core.twinning import redealt
 
 _PREY = {"water": "fire", "fire": "grass", "grass": "water"}
 
@@ -19,8 +20,7 @@ def twin(rules: Any, played: Played, seat: int, rng: np.random.Generator) -> Pla
     if len(moves) % 2 and moves[-1][0] == foe:
         choices = ["strike", "ambush", *(f"switch {slot + 1}" for slot in bench)]
         moves[-1] = foe, str(rng.choice([move for move in choices if move != moves[-1][1]]))
-    position = {**played.position, "hands": hands}
-    return replace(played, seed=int(rng.integers(2**62)), position=position, moves=moves)
+    return redealt(replace(played, moves=moves), rng, hands=hands)
 
 
 def _follow(rules: Any, hands: list[list[str]], moves: list[str], foe: int) -> tuple[set[int], list[int]]:

@@ -1,11 +1,11 @@
 """A twin of a played deal, for the audit. It is written from the rules and shares no code with the game."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from seatview.core.contract import Played
+from seatview.core.twinning import redealt, shuffle_into
 
 
 def twin(rules: Any, played: Played, seat: int, rng: np.random.Generator) -> Played:
@@ -31,9 +31,5 @@ def twin(rules: Any, played: Played, seat: int, rng: np.random.Generator) -> Pla
             where[index] = card
 
     places += [(stock, index) for index in range(depth, len(stock))]
-    unseen += stock[depth:]
-    rng.shuffle(unseen)
-    for (where, index), card in zip(places, unseen, strict=True):
-        where[index] = card
-    position = {**played.position, "hands": hands, "stock": stock}
-    return replace(played, seed=int(rng.integers(2**62)), position=position)
+    shuffle_into(places, unseen + stock[depth:], rng)
+    return redealt(played, rng, hands=hands, stock=stock)

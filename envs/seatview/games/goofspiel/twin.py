@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from seatview.core.contract import Played
+from seatview.core.twinning import redealt
 
 _HIDDEN = 1  # the place of "hidden" among the values of `bids`
 _SWAPS = 100
@@ -32,6 +33,4 @@ def twin(rules: Any, played: Played, seat: int, rng: np.random.Generator) -> Pla
     moves = [(mover, move if mover == seat else f"bid {next(bids)}") for mover, move in played.moves]
     face_up, face_down = played.position["stock"][: turns + 1], played.position["stock"][turns + 1 :]
     rng.shuffle(face_down)
-    return replace(
-        played, seed=int(rng.integers(2**62)), position={"stock": face_up + face_down}, moves=moves
-    )
+    return redealt(replace(played, moves=moves), rng, stock=face_up + face_down)

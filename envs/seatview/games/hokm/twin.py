@@ -1,11 +1,11 @@
 """A twin of a played deal, for the audit. It is written from the rules and shares no code with the game."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from seatview.core.contract import Played
+from seatview.core.twinning import redealt, swap_about
 
 _SWAPS = 200
 
@@ -21,14 +21,10 @@ def twin(rules: Any, played: Played, seat: int, rng: np.random.Generator) -> Pla
         (hand, index) for owner, hand in enumerate(hands) for index in range(seen * (owner == seat), 13)
     ]
     plays = [(mover, move.split()[1]) for mover, move in played.moves[1:]]
-    for one, other in rng.integers(len(places), size=(_SWAPS, 2)):
-        (here, i), (there, j) = places[one], places[other]
-        here[i], there[j] = there[j], here[i]
-        if not _can_be_played(hands, plays):
-            here[i], there[j] = there[j], here[i]
+    swap_about(places, _SWAPS, lambda: _can_be_played(hands, plays), rng)
     if played.moves and seat != played.position["first"]:
         rng.shuffle(hands[seat])  # only the Hakem learns which of its cards came first
-    return replace(played, seed=int(rng.integers(2**62)), position={**played.position, "hands": hands})
+    return redealt(played, rng, hands=hands)
 
 
 def _can_be_played(dealt: list[list[str]], plays: list[tuple[int, str]]) -> bool:

@@ -1,11 +1,11 @@
 """A twin of a played deal, for the audit. It is written from the rules and shares no code with the game."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from seatview.core.contract import Played
+from seatview.core.twinning import redealt
 
 
 def twin(rules: Any, played: Played, seat: int, rng: np.random.Generator) -> Played:
@@ -14,4 +14,4 @@ def twin(rules: Any, played: Played, seat: int, rng: np.random.Generator) -> Pla
         hand if owner == seat else [str(pips) for pips in rng.integers(1, 7, len(hand))]
         for owner, hand in enumerate(played.position["hands"])
     ]
-    return replace(played, seed=int(rng.integers(2**62)), position={**played.position, "hands": hands})
+    return redealt(played, rng, hands=hands)
