@@ -128,6 +128,20 @@ def test_the_magnet_pulls_toward_its_reference(run, tmp_path):
     assert pulls[-1] < pulls[0] / 5
 
 
+class OneAtATime(Lowest):
+    """Its `probabilities` knows nothing of batches, and need not."""
+
+    def probabilities(self, obs):
+        return np.eye(len(obs["action_mask"]))[obs["action_mask"].argmax()]
+
+
+def test_a_reference_of_ones_own_is_asked_about_one_observation_at_a_time():
+    game, seen = seatview.load("dominoes"), stacked(turns("dominoes", 9))
+    learner = Learner(game, Settings(magnet=1, reference=OneAtATime()), torch.device("cpu"))
+    pulled_to = learner.reference(*map(torch.from_numpy, (seen["observation"], seen["action_mask"])))
+    assert np.array_equal(pulled_to.argmax(dim=1), seen["action_mask"].argmax(axis=1))
+
+
 def test_the_critic_sees_every_seat_and_the_actor_only_its_own():
     games, game = rollouts("hokm", critic=True), seatview.load("hokm")
     played = games.collect(np.random.default_rng(0))
@@ -163,6 +177,7 @@ def test_a_network_of_ones_own_trains_and_loads_only_when_it_is_named(tmp_path):
         ({"network": "nowhere:Net"}, "No module named 'nowhere'"),
         ({"network": lambda game: nn.Linear(3, 3)}, "Cannot use the network"),
         ({"opponents": "heuristc"}, "heuristic"),
+        ({"opponents": ["heuristic", "self", "heuristic"]}, "heuristic twice"),
         ({"clone": "nobody"}, "nobody"),
         ({"score_against": "nobody", "scores": 1}, "nobody"),
         ({"reference": "random"}, "magnet is above 0"),

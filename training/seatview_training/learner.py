@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from seatview.core.game import Game
 from seatview.core.policy import find_policy, policy_name
 from seatview.errors import InvalidInput
+from seatview_baselines.chances import stated_chances
 from seatview_training.network import (
     Critic,
     build,
@@ -30,7 +31,7 @@ class Diverged(InvalidInput):
 
 class Learner:
     def __init__(self, game: Game, settings: Settings, device: torch.device) -> None:
-        self.settings, self.device = settings, device
+        self._game, self.settings, self.device = game, settings, device
         self.shape = shape_of(game, settings)
         is_custom = self.shape["kind"] == "custom"
         actor = build_custom(game, settings.network) if is_custom else build(game, self.shape)
@@ -68,7 +69,7 @@ class Learner:
                 logits, _ = self._magnet(observations.to(self.device))
             return masked_log_chances(logits.float(), masks.to(self.device))
         obs = {"observation": observations.numpy(), "action_mask": masks.numpy()}
-        chances = torch.as_tensor(self._reference.probabilities(obs), dtype=torch.float32)
+        chances = torch.as_tensor(stated_chances(self._game, self._reference, obs), dtype=torch.float32)
         return chances.clamp(min=_LEAST_CHANCE).log().to(self.device)
 
     @torch.no_grad()
