@@ -110,6 +110,13 @@ def test_a_finished_run_goes_on_only_with_a_larger_budget(tmp_path, cli):
     assert "1,024 steps" in cli("train", "dominoes", "--out", tmp_path, "--resume", "--steps", 1024)[1]
 
 
+def test_a_resumed_run_keeps_the_order_of_its_opponents(tmp_path):
+    """The games in progress know their opponents by place."""
+    trained("dominoes", tmp_path, opponents=["self", "random"])
+    with pytest.raises(InvalidInput, match="has opponents="):
+        train("dominoes", tmp_path, preset("dominoes", **TINY, opponents=["random", "self"]), resume=True)
+
+
 def contents(run):
     return {file.name: file.read_bytes() for file in run.iterdir() if file.is_file()}
 

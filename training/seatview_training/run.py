@@ -134,7 +134,7 @@ class Run:
             )
         then, now = layered(note["settings"]).to_dict(), self.settings.to_dict()
         for name in sorted((then.keys() | now.keys()) - set(_FREE)):
-            if then.get(name) != now.get(name):
+            if str(then.get(name)) != str(now.get(name)):  # as text, so the order of the opponents counts
                 raise InvalidInput(
                     f"The run in {self.folder} has {name}={then.get(name)}, not {now.get(name)}. "
                     f"A resumed run can change only: {', '.join(_FREE)}."

@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -166,21 +167,29 @@ def _standard_forms(given: Settings) -> dict[str, Any]:
         raise InvalidInput(f'device is a name such as "cpu" or "cuda", not {shown(given.device)}.')
     if not (isinstance(given.network, str) or callable(given.network)):
         raise InvalidInput(f"network is mlp, moves, module:attribute or a class, not {shown(given.network)}.")
-    policies, chances = read_pool(given.opponents)
     listed = given.score_against if isinstance(given.score_against, list | tuple) else [given.score_against]
     against = tuple(_policy("score_against", policy) for policy in listed)
     return forms | {
         "seed": check_seed(given.seed),
         "device": plain(given.device),
-        "opponents": tuple(
-            (_policy("opponents", policy), round(chance, 12))  # so that reading them back changes nothing
-            for policy, chance in zip(policies, chances.tolist(), strict=True)
-            if chance
-        ),
+        "opponents": _pool(given.opponents),
         "clone": _policy("clone", given.clone),
         "reference": _policy("reference", given.reference),
         "score_against": None if against == (None,) else against,
     }
+
+
+def _pool(given: Any) -> tuple[tuple[Any, float], ...]:
+    policies, chances = read_pool(given)
+    pool = tuple(
+        (_policy("opponents", policy), round(chance, 12))  # so that reading them back changes nothing
+        for policy, chance in zip(policies, chances.tolist(), strict=True)
+        if chance
+    )
+    names = Counter(policy for policy, _ in pool if isinstance(policy, str))
+    for name in (name for name, times in names.items() if times > 1):  # a stored pool has each name once
+        raise InvalidInput(f"opponents has {name} twice. Name it once, with the whole of its weight.")
+    return pool
 
 
 def _whole_if_exact(value: Any) -> Any:
