@@ -2,10 +2,7 @@
 
 from typing import Annotated
 
-import numpy as np
-
 from seatview.core.bits import bit, count, has, members, without
-from seatview.core.cards import CARDS, RANK, SUIT
 from seatview.core.jit import kernel
 from seatview.core.record import Array, Record
 from seatview.core.schema import NONE
@@ -22,17 +19,14 @@ from seatview.games.gin_rummy.melds import (
 )
 from seatview.games.gin_rummy.rules import DISCARDING, PHASES, STOCK
 from seatview.games.gin_rummy.view import View, in_pile, unseen
+from seatview_baselines.bots.gin_rummy.levels import MATCHING, SAME_RANK, top_value
 from seatview_training.features import Features, Figure, figures
 from seatview_training.presets import Preset
 
 TAKES, LEAVES, DISCARDS, KNOCKS = range(4)
 PHASE_COUNT = len(PHASES)
 
-# By card: the other cards of its rank, and those of its suit within two steps.
-_OTHER = 1 << np.arange(CARDS)
-_STEPS = abs(np.subtract.outer(RANK, RANK))
-SAME_RANK = (_STEPS == 0) @ _OTHER - _OTHER
-NEAR = (np.equal.outer(SUIT, SUIT) & (_STEPS <= 2)) @ _OTHER - _OTHER
+NEAR = MATCHING & ~SAME_RANK  # by card: those of its suit within two steps
 
 
 class Hand(Record):
@@ -80,14 +74,6 @@ class Move(Record):
 
 
 @kernel
-def _dearest(cards: int) -> int:
-    most = 0
-    for card in members(cards):
-        most = max(most, VALUE[card])
-    return most
-
-
-@kernel
 def _melds_with(cards: int, card: int) -> bool:
     return has(in_runs(cards | bit(card)) | in_sets(cards | bit(card)), card)
 
@@ -104,12 +90,12 @@ def _melding(cards: int, live: int) -> int:
 @kernel
 def _describe_hand(view: View, cards: int, live: int, outs: int, hand: Hand) -> None:
     loose, limit = unmelded(cards), view.knock_limit
-    points, dearest = value_of(loose), _dearest(loose)
+    points, dearest = value_of(loose), top_value(loose)
     melding = gain = hopeful = knocks = 0
     for card in members(outs):
         left = unmelded(cards | bit(card))
         if not has(left, card):
-            after = value_of(left) - _dearest(left)
+            after = value_of(left) - top_value(left)
             melding, gain, hopeful = melding + 1, gain + points - after, hopeful | loose & ~left
             knocks += after <= limit
     for card in members(live & ~outs if points - dearest < limit else 0):

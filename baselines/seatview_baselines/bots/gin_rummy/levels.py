@@ -57,7 +57,7 @@ def best_knock(view: View, moves: Moves) -> int:
 
 
 @kernel
-def _dearest(cards: int) -> int:
+def top_value(cards: int) -> int:
     """The highest value among the cards; 0 if there are none."""
     most = 0
     for card in members(cards):
@@ -68,7 +68,7 @@ def _dearest(cards: int) -> int:
 @kernel
 def _left_after_taking(view: View, loose: int) -> int:
     """The deadwood once the dearest of these unmelded cards, the upcard aside, is thrown."""
-    return value_of(loose) - _dearest(without(loose, view.upcard))
+    return value_of(loose) - top_value(without(loose, view.upcard))
 
 
 @kernel
