@@ -7,7 +7,6 @@ PLAN = Plan(
         Matchup("dominoes", "learned", "pimc", 2000),
     ],
     matchups=[
-        Matchup("dominoes", "heuristic", "heaviest", 20_000),
         Matchup("dominoes", "classic_pimc", "random", 20_000),
         Matchup("dominoes", "classic_pimc", "heaviest", 20_000),
         Matchup("dominoes", "classic_pimc", "heuristic", 20_000),

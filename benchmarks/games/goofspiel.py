@@ -11,9 +11,6 @@ PLAN = Plan(
     matchups=[
         Matchup("goofspiel", "heuristic(overbid=0)", "random", 10_000),
         Matchup("goofspiel", "heuristic", "heuristic(overbid=0)", 10_000),
-        Matchup("goofspiel", "ismcts", "random", 200),
-        Matchup("goofspiel", "ismcts", "heuristic", 200),
-        Matchup("goofspiel", "pimc", "ismcts", 100),
         Matchup(HIDDEN, "pimc", "heuristic", 200),
         Matchup(HIDDEN, "ismcts", "heuristic", 200),
     ],
