@@ -1,16 +1,19 @@
-"""The docs' examples run, and each game's page has the tables that its code generates.
+"""The docs' examples run, their links and commands hold, and each game's page has its generated tables.
 
 To print those tables: `python -m tests.test_docs GAME`.
 """
 
 import re
+import shlex
 import sys
 from pathlib import Path
 
 import pytest
+from cyclopts import App
 
 import seatview
 from seatview import catalog
+from seatview.cli import COMMANDS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -34,14 +37,34 @@ def test_a_games_page_has_its_generated_tables(game_id):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_examples_run_and_the_links_lead_somewhere(page, tmp_path, monkeypatch):
+def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    text = page.read_text("utf-8")
-    for example in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
-        exec(example, {"__name__": "example"})
-    assert [
-        link for link in re.findall(r"\]\(([^)#:]+)[)#]", text) if not (page.parent / link).exists()
-    ] == []
+    for example in re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
+        exec(example, {"__name__": "__main__"})
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_links_lead_somewhere(page):
+    def is_broken(file, anchor):
+        target = page.parent / file if file else page
+        return not target.exists() or (anchor and anchor not in anchors(target))
+
+    links = re.findall(r"\]\(([^)#:]*)#?([^)#:]*)\)", page.read_text("utf-8"))
+    assert [link for link in links if is_broken(*link)] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_command_lines_have_only_commands_and_flags_that_exist(page):
+    app = App()
+    for name, (function, _) in COMMANDS.items():
+        app.command(function, name=name)
+    for line in re.findall(r"^seatview (?!--)([^#|>\n]*)", page.read_text("utf-8"), re.MULTILINE):
+        app.parse_args(shlex.split(line), print_error=False, exit_on_error=False)
 
 
 if __name__ == "__main__":
