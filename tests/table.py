@@ -5,6 +5,16 @@ import numpy as np
 import seatview
 import seatview_baselines as baselines
 
+QUICK = {"samples": 2, "simulations": 8}
+
+
+def every_bot(game):
+    for name in baselines.available(game):
+        options = getattr(baselines.load(name, game), "options", {})
+        yield baselines.load(
+            name, game, **{option: value for option, value in QUICK.items() if option in options}
+        )
+
 
 def every_variant():
     games = [seatview.load(game_id) for game_id in seatview.registry.BUILT_IN]

@@ -13,14 +13,14 @@ from seatview.core.game import NO_WORLD, Game
 from seatview.core.jit import allocating_driver, kernel
 from seatview.core.memory import local
 from seatview.core.naming import format_call
-from seatview.core.options import Settings
+from seatview.core.options import Settings, is_whole
 from seatview.core.policy import find_policy
 from seatview.core.record import Array, Record, Small
 from seatview.core.rng import Rng, below
+from seatview.core.stopping import interruptibly, stop_if_asked
 from seatview.core.table import WAIT, BaseView, Moves
 from seatview.errors import InvalidInput
 from seatview_baselines.policies import BatchPolicy
-from seatview_baselines.stopping import stop_if_asked
 
 NO_MOVE = -1  # what a bot returns when no world fits its view
 WRONG_MASK = "The action mask does not belong to this observation."
@@ -89,17 +89,28 @@ class Bot(BatchPolicy):
         super().__init__(game, format_call(name, self.options.changed()))
         self._params = self._compiled_params()
         self._decide = _decider(game.spec, spec.choose)
+        usual = Settings(spec.Params, name, {}, spec.defaults)
+        # Counts, such as of samples or plies, are what makes a bot slow. Raised, one move can take minutes.
+        self._is_slow = any(
+            is_whole(n) and is_whole(usual[key]) and n > usual[key] for key, n in self.options.items()
+        )
 
     def _compiled_params(self) -> Array:
         return self.options.compiled()
 
     def _choose(self, observations: Array, masks: Array, keys: Array) -> Array:
         views, actions = self.game.read_views(observations), np.empty(len(keys), np.int64)
-        for first in range(0, len(keys), _ROWS_PER_CALL):
-            stop_if_asked()
-            self._decide(
-                views, masks, self._params, keys, actions, first, min(first + _ROWS_PER_CALL, len(keys))
-            )
+        rows = 1 if self._is_slow else _ROWS_PER_CALL
+
+        def decide() -> None:
+            for first in range(0, len(keys), rows):
+                stop_if_asked()
+                self._decide(views, masks, self._params, keys, actions, first, min(first + rows, len(keys)))
+
+        if self._is_slow:
+            interruptibly(decide)
+        else:
+            decide()
         if len(actions) and (worst := actions.min()) < 0:
             raise InvalidInput(WRONG_MASK if worst == _MASK_MISFITS else NO_WORLD)
         return actions

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from seatview.core.files import user_path
 from seatview.core.game import Game, GameLike, load_game
 from seatview.core.naming import merge_options, parse_call, plain, shown, unknown
 from seatview.core.policy import Policy, policy_name
@@ -51,7 +52,7 @@ def is_import(name: str) -> bool:
 
 
 def _is_path(text: str) -> bool:
-    return bool(text) and os.path.exists(os.path.expanduser(text))
+    return bool(text) and os.path.exists(user_path(text))
 
 
 def _split(text: str) -> tuple[str, dict[str, Any]]:
@@ -65,7 +66,7 @@ def _split(text: str) -> tuple[str, dict[str, Any]]:
 def _open_checkpoint(path: Path, game: Game, options: dict[str, Any]) -> Policy:
     if not _is_path(str(path)):
         raise InvalidInput(f"There is no checkpoint folder at {path}.")
-    return pkgutil.resolve_name("seatview_training:load_policy")(path.expanduser(), game, **options)
+    return pkgutil.resolve_name("seatview_training:load_policy")(user_path(path), game, **options)
 
 
 def _import(name: str) -> Any:

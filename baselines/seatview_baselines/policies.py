@@ -59,8 +59,9 @@ class MixedPolicy(BatchPolicy):
 
     def probabilities(self, obs: Observation) -> Array:
         """The chance that `act` takes each action, for one observation or a batch."""
-        masks = obs.get("action_mask") if isinstance(obs, Mapping) else None
-        batched = np.ndim(np.asarray(masks, object) if isinstance(masks, list) else np.asarray(masks)) > 1
+        masks: Any = obs.get("action_mask") if isinstance(obs, Mapping) else None
+        is_listed = isinstance(masks, list | tuple)
+        batched = any(hasattr(row, "__len__") for row in masks) if is_listed else np.ndim(masks) > 1
         chances = self._chances(*self._unpack(obs, batched))
         return chances if batched else chances[0]
 

@@ -6,7 +6,6 @@ on first use, which keeps the command line quick.
 
 from importlib.metadata import version
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from seatview.errors import (
@@ -55,7 +54,7 @@ def load_replay(path: str | PathLike[str]) -> "Replay":
     """A saved game. It is played through on loading, and refused if a move or the result does not hold."""
     from seatview.core.replay import read_replay
 
-    return read_replay(Path(path))
+    return read_replay(path)
 
 
 def env(game: "GameLike", *, flat: bool = False, **settings: Any) -> "AECEnv":

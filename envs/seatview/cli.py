@@ -1,13 +1,19 @@
 """The `seatview` command. Each subcommand is imported only when it runs."""
 
+import _thread
 import os
+import re
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from decimal import Decimal, InvalidOperation
+from typing import Any
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Parameter, Token, convert
 
 import seatview
-from seatview.errors import SeatviewError
+from seatview.errors import InvalidInput, SeatviewError
 
 COMMANDS = {
     "list": ("seatview.catalog:list_games", "List the games and their baselines."),
@@ -35,9 +41,49 @@ COMMANDS = {
 }
 
 
-def _complain(error: Exception) -> int:
+def _complain(error: Exception | str) -> int:
     print(f"seatview: {' '.join(str(error).split())}", file=sys.stderr)
     return 2
+
+
+def _tidied(arguments: Sequence[str] | None) -> list[str]:
+    """The command and the names of its flags in lower case."""
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    words[:1] = [word.lower() for word in words[:1]]
+    return [re.sub(r"^--[\w-]+", lambda flag: flag[0].lower(), word) for word in words]
+
+
+def _convert(kind: Any, tokens: Sequence[Token]) -> Any:
+    """As cyclopts converts, but that it would round `--deals 2.5`."""
+    value = convert(kind, tokens)
+    for token, item in zip(tokens, value if isinstance(value, list) else [value], strict=False):
+        with suppress(InvalidOperation):  # such as 0x10
+            if type(item) is int and Decimal(token.value) != item:
+                raise InvalidInput(f"{token.keyword} takes a whole number, not {token.value}.")
+    return value
+
+
+@contextmanager
+def _sure_interrupts() -> Iterator[None]:
+    """Send Ctrl-C again if it lands where Python drops exceptions, as in the compiler's many callbacks."""
+    before, dropped = sys.unraisablehook, []
+
+    def notice(unraisable: "sys.UnraisableHookArgs") -> None:
+        if unraisable.exc_type is not KeyboardInterrupt:
+            before(unraisable)
+            return
+        dropped.append(again := threading.Timer(0.02, _thread.interrupt_main))
+        again.start()
+
+    sys.unraisablehook = notice
+    try:
+        yield
+    finally:
+        sys.unraisablehook = before
+        for again in dropped:
+            again.cancel()
+        if dropped:  # whatever failed after it did so because a callback was cut short
+            raise KeyboardInterrupt
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -46,7 +92,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         name="seatview",
         help="Hidden-information games for reinforcement learning.",
         version=seatview.__version__,
-        default_parameter=Parameter(negative=()),
+        default_parameter=Parameter(negative=(), converter=_convert),
         result_action="return_value",
         suppress_keyboard_interrupt=False,
     )
@@ -55,7 +101,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if "" not in sys.path:
         sys.path.append("")  # so that `module:attribute` finds a file in the current folder
     try:
-        return app(arguments, print_error=False, exit_on_error=False) or 0
+        with _sure_interrupts():
+            return app(_tidied(arguments), print_error=False, exit_on_error=False) or 0
     except (SeatviewError, CycloptsError) as error:
         return _complain(error)
     except ImportError as error:  # cyclopts wraps what a subcommand's import raises
@@ -68,3 +115,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+    except OSError as error:
+        if error.filename is None:
+            raise
+        return _complain(f"Cannot use {error.filename}: {error.strerror}.")
+    except MemoryError as error:
+        return _complain(f"Out of memory. {error}")

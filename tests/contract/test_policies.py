@@ -8,17 +8,7 @@ import pytest
 
 import seatview
 import seatview_baselines as baselines
-from tests.table import legal_ids, playing, stacked, turns
-
-QUICK = {"samples": 2, "simulations": 8}
-
-
-def every_bot(game):
-    for name in baselines.available(game):
-        options = getattr(baselines.load(name, game), "options", {})
-        yield baselines.load(
-            name, game, **{option: value for option, value in QUICK.items() if option in options}
-        )
+from tests.table import every_bot, legal_ids, playing, stacked, turns
 
 
 def test_each_bot_plays_legally_alone_as_in_a_batch(game):

@@ -10,7 +10,7 @@ import torch
 from torch import nn
 
 import seatview
-from seatview.core.files import check_format, read_text, write_whole
+from seatview.core.files import check_format, read_text, user_path, write_whole
 from seatview.core.game import Game, GameLike, load_game
 from seatview.core.naming import format_call, shown, unknown
 from seatview.errors import InvalidInput
@@ -56,7 +56,7 @@ def load_policy(
     """
     for name in options.keys() - set(_OPTIONS):
         raise unknown("checkpoint option", name, _OPTIONS)
-    path = Path(folder).expanduser()
+    path = user_path(folder)
     if path.name in (DESCRIPTION, WEIGHTS) and path.is_file():
         path = path.parent
     description = read_description(path)

@@ -13,6 +13,7 @@ from typing import Any
 
 import seatview
 from seatview.console import asides_to_stderr, print_json
+from seatview.core.files import user_path
 from seatview.core.naming import merge_options, parse_call, shown
 from seatview.errors import InvalidInput
 from seatview_training.checkpoint import DESCRIPTION, read_description
@@ -62,7 +63,7 @@ def train_command(
     loaded = seatview.load(game)
     if resume and out is None:
         raise InvalidInput("--resume needs --out, the folder of the run.")
-    folder = (out or Path("runs", f"{loaded.name}-{time.strftime('%Y%m%d-%H%M%S')}")).expanduser()
+    folder = user_path(out or Path("runs", f"{loaded.name}-{time.strftime('%Y%m%d-%H%M%S')}"))
     flags = {"minutes": minutes, "steps": steps, "seed": seed, "threads": workers, "device": device}
     given = flags | {"opponents": _mix(opponent), "clone": clone, "network": network}
     settings = layered(

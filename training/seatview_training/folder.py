@@ -12,7 +12,7 @@ from typing import Any
 import filelock
 
 import seatview
-from seatview.core.files import write_whole
+from seatview.core.files import user_path, write_whole
 from seatview.errors import InvalidInput
 from seatview_training.settings import Settings, read_settings
 
@@ -26,7 +26,7 @@ _LIBRARIES = "torch", "numpy", "numba", "gymnasium", "pettingzoo"
 
 def stored_settings(out: str | os.PathLike[str]) -> dict[str, Any]:
     """The settings of a run that is to go on."""
-    folder = Path(out).expanduser()
+    folder = user_path(out)
     _check_is_run(folder)
     return read_settings(folder / SETTINGS)
 

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Mapping
 from contextlib import nullcontext
-from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from seatview.console import progress_bar
+from seatview.core.files import user_path
 from seatview.core.game import Game
 from seatview.core.policy import Policy
 from seatview_baselines.arena.duplicate import check_effort
@@ -43,7 +43,7 @@ def lower_bound(
     )
     with TemporaryDirectory(prefix="seatview-") if out is None else nullcontext(out) as folder:
         response = train(game, folder, settings, progress=progress)
-        steps = read_description(Path(folder).expanduser())["training"]["steps"]
+        steps = read_description(user_path(folder))["training"]["steps"]
     with progress_bar("Scoring the response", progress) as report:
         scores = score_response(game, response, policy, deals, seed, workers, report)
     kept = None if out is None else str(out)

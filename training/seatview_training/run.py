@@ -5,11 +5,11 @@ import os
 import time
 from collections.abc import Mapping
 from contextlib import ExitStack
-from pathlib import Path
 from typing import Any, Self
 
 import torch
 
+from seatview.core.files import user_path
 from seatview.core.game import Game, load_game
 from seatview.errors import InvalidInput
 from seatview_training import checkpoint, folder
@@ -40,7 +40,7 @@ class Run:
         processes: Processes,
         resume: bool,
     ) -> None:
-        self.folder, self.game, self.settings = Path(out).expanduser(), game, learner.settings
+        self.folder, self.game, self.settings = user_path(out), game, learner.settings
         self._learner, self._games, self._processes, self._resume = learner, games, processes, resume
         self._scorer = Scorer(game, self.settings)
         self._progress: dict[str, Any] = {"updates": 0, "steps": 0, "episodes": 0, "seconds": 0.0}

@@ -5,13 +5,12 @@ import re
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
-from pathlib import Path
 from typing import Any
 
 import tomli_w
 
 from seatview.api.opponents import read_pool
-from seatview.core.files import check_format, read_text
+from seatview.core.files import check_format, read_text, user_path
 from seatview.core.naming import merge_options, plain, shown, unknown
 from seatview.core.options import Option, Real, Switch, Whole, Wholes
 from seatview.core.policy import policy_name
@@ -224,7 +223,7 @@ def layered(*layers: Mapping[str, Any]) -> Settings:
 
 def read_settings(file: str | os.PathLike[str]) -> dict[str, Any]:
     """The changes in a TOML file, checked, for `preset(game, **changes)`."""
-    path = Path(file).expanduser()
+    path = user_path(file)
     try:
         changes = tomllib.loads(_PYTHON_WORD.sub(r'\1"\2"', read_text(path)))
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -8,9 +8,9 @@ import numpy as np
 from seatview.core.game import Game
 from seatview.core.policy import Player, Policy, PolicyFault, policy_name
 from seatview.core.record import Array
+from seatview.core.stopping import stop_if_asked
 from seatview.core.tables import Observation, Tables
 from seatview_baselines.policies import BatchPolicy
-from seatview_baselines.stopping import stop_if_asked
 
 
 class SeatFault(PolicyFault):

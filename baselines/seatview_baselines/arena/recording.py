@@ -3,8 +3,8 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
+from seatview.core.files import user_path
 from seatview.core.game import Game
 from seatview.core.options import check_whole
 from seatview.core.record import Array, clone
@@ -42,7 +42,7 @@ class ReplayFolder:
         self, path: str | os.PathLike[str], game: Game, policy: str, opponent: str, deals: int
     ) -> None:
         self._digits = len(str(check_whole("With replays, deals", deals, 1, MAX_DEALS) - 1))
-        self._path, seats, sides = Path(path), range(game.num_seats), game.num_sides
+        self._path, seats, sides = user_path(path), range(game.num_seats), game.num_sides
         self._players = [
             tuple(policy if seat % sides == side else opponent for seat in seats) for side in range(sides)
         ]

@@ -1,10 +1,8 @@
 """Where the arena's work runs: in this thread, on threads of its own, or on any `Executor`."""
 
 import threading
-import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, ThreadPoolExecutor, wait
-from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
 from seatview.api.batch import MAX_THREADS
@@ -12,16 +10,15 @@ from seatview.core.game import Game
 from seatview.core.naming import shown
 from seatview.core.options import check_whole
 from seatview.core.policy import Policy
+from seatview.core.stopping import DaemonThreads, run_until
 from seatview.errors import InvalidInput, SeatviewError
 from seatview_baselines.arena import parcels
-from seatview_baselines.stopping import run_until
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 _MOST_PENDING = 512  # tasks; an executor does not tell its size, and this keeps a large cluster busy
 _PENDING_BYTES = 2**30  # each task carries its policies, so large ones get a shorter queue
-_GRACE = 0.5  # seconds for threads to notice that they are to stop
 
 
 class WorkerError(SeatviewError, RuntimeError):
@@ -43,14 +40,14 @@ class Workers:
 
     def __enter__(self) -> Self:
         if self._count > 1:
-            self._executor = _Threads(self._count)
+            self._executor = DaemonThreads(self._count)
         return self
 
     def __exit__(self, *error: object) -> None:
         self._stop.set()
         for future in reversed(self._pending):
             future.cancel()
-        if isinstance(self._executor, _Threads):
+        if isinstance(self._executor, DaemonThreads):
             self._executor.shutdown()
 
     def carry(self, policy: Policy, given: Any, game: Game) -> Policy:
@@ -110,33 +107,3 @@ def _as_executor(given: Any) -> Executor:
     if not isinstance(executor, Executor):
         raise InvalidInput(f"executor must be a concurrent.futures.Executor, not {shown(given)}.")
     return executor
-
-
-class _Threads(Executor):
-    """Daemon threads. Python waits at exit for a ThreadPoolExecutor's, even in a long call of a policy."""
-
-    def __init__(self, count: int) -> None:
-        self._queue: SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = SimpleQueue()
-        self._threads = [threading.Thread(target=self._serve, daemon=True) for _ in range(count)]
-        for thread in self._threads:
-            thread.start()
-
-    def submit(self, task: Callable[..., Value], /, *arguments: Any, **keywords: Any) -> Future[Value]:
-        future: Future[Value] = Future()
-        self._queue.put((future, lambda: task(*arguments, **keywords)))
-        return future
-
-    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        for _ in self._threads:
-            self._queue.put(None)
-        deadline = time.monotonic() + _GRACE
-        for thread in self._threads:
-            thread.join(max(deadline - time.monotonic(), 0))
-
-    def _serve(self) -> None:
-        for future, task in iter(self._queue.get, None):
-            if future.set_running_or_notify_cancel():
-                try:
-                    future.set_result(task())
-                except BaseException as error:
-                    future.set_exception(error)

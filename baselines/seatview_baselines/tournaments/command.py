@@ -6,6 +6,7 @@ import warnings
 from pathlib import Path
 
 from seatview.console import asides_to_stderr
+from seatview.core.files import user_path
 from seatview.errors import InvalidInput
 from seatview_baselines.arena.cluster import cluster_executor
 from seatview_baselines.arena.command import print_report
@@ -62,10 +63,10 @@ def _writable(file: Path | None, out: Path | None) -> Path | None:
     """Refuse before the games a file that could not be written after them."""
     if file is None:
         return None
-    file = file.expanduser()
+    file = user_path(file)
     if os.path.exists(file) and not os.path.isfile(file):
         raise InvalidInput(f"Cannot write {file}: it is not a plain file.")
-    is_coming = out is not None and file.parent == out.expanduser()
+    is_coming = out is not None and file.parent == user_path(out)
     if not is_coming and not (os.path.isdir(file.parent) and os.access(file.parent, os.W_OK)):
         raise InvalidInput(f"Cannot write {file}: {file.parent} is no folder that can be written to.")
     return file

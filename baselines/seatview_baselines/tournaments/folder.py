@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 import seatview
-from seatview.core.files import check_format, read_text, write_whole
+from seatview.core.files import check_format, read_text, user_path, write_whole
 from seatview.core.game import Game
 from seatview.core.naming import shown
 from seatview.errors import InvalidInput
@@ -28,7 +28,7 @@ class Folder:
     """A chunk's file is named after all that decides it, so saved work serves only where it is valid."""
 
     def __init__(self, path: str | os.PathLike[str], game: Game, seed: int) -> None:
-        self.path = Path(path).expanduser()
+        self.path = user_path(path)
         self._settings = {"game_id": game.id, "rules": game.rules.to_dict(), "seed": seed}
         file = self.path / SETTINGS
         try:

@@ -1,7 +1,6 @@
 """Checks that nothing hidden reaches a seat and that the deal is fair. docs/fairness.md explains each."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
@@ -22,6 +21,7 @@ from seatview.core.game import GameLike, load_game
 from seatview.core.options import check_whole
 from seatview.core.policy import find_policy, policy_name
 from seatview.core.rng import check_seed
+from seatview.core.stopping import beside
 
 __all__ = ["AuditReport", "Finding", "audit"]
 
@@ -92,8 +92,7 @@ def audit(
     if loaded.spec.match_winners and not loaded.rules.match:
         of_chance.append(partial(check_matches, loaded, seed, 10 * deals))
 
-    def run(pool: ThreadPoolExecutor) -> Iterator[Finding]:
-        awaited = [pool.submit(check).result for check in of_chance] if workers > 1 else of_chance
+    def run(awaited: list[Callable[[], Finding]]) -> Iterator[Finding]:
         yield check_fields(loaded)
         yield from check_twins(dealer, suspect, deals)
         yield check_pending(dealer, suspect, deals // 10)
@@ -109,9 +108,9 @@ def audit(
     checks = _CHECKS_OF_VIEWS + len(of_chance) + len(loaded.spec.audits)
     with (
         progress_bar(f"Auditing {loaded}", progress) as report,
-        ThreadPoolExecutor(max(workers - 1, 1)) as pool,
+        beside(min(workers - 1, len(of_chance))) as start,
     ):
-        for finding in run(pool):
+        for finding in run(list(map(start, of_chance)) if workers > 1 else of_chance):
             findings.append(finding)
             report(len(findings) / checks, finding.check)
     return AuditReport(str(loaded), policy_name(suspect), seed, deals, tuple(findings))

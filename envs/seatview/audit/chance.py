@@ -12,6 +12,7 @@ from seatview.core.contract import Finding, Position
 from seatview.core.game import Game, load_game
 from seatview.core.policy import Player, Policy, play_to_the_end, policy_stream, win_shares
 from seatview.core.rng import derive
+from seatview.core.stopping import stop_if_asked
 from seatview.core.tables import Tables
 
 FALSE_ALARM = 1e-5  # the most that a fair game risks in each check, over all of that check's comparisons
@@ -28,6 +29,7 @@ def check_deals(game: Game, seed: int, deals: int) -> Finding:
     tables.reset(derive(seed, "uniform"), None)
     tallies: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for state in tables.states:
+        stop_if_asked()
         for place, labels in _places(game.spec.position(game.spec.State.read(state)), bool(pack)):
             tallies[place].update(labels)
 

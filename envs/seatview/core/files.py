@@ -2,6 +2,7 @@
 
 import codecs
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,11 @@ from seatview.core.options import is_whole
 from seatview.errors import InvalidInput
 
 MAX_TEXT_FILE = 2**20  # bytes
+
+
+def user_path(path: str | os.PathLike[str]) -> Path:
+    """A path as it was typed. A leading `~` is the home folder, which no shell expands in `--out=~/run`."""
+    return Path(os.path.expanduser(path))
 
 
 def read_text(path: Path) -> str:
@@ -59,8 +65,13 @@ def check_savable(path: Path) -> None:
 def write_whole(path: Path, content: bytes) -> None:
     """Replace a file at one stroke, so that a crash leaves the one before."""
     draft = path.with_name(f".{path.name}.draft")
-    with draft.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except BaseException:  # such as a full disk, or Ctrl-C
+        with suppress(OSError):
+            draft.unlink()
+        raise

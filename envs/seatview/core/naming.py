@@ -4,6 +4,7 @@ import ast
 import difflib
 import re
 import unicodedata
+import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -24,7 +25,10 @@ def plain(name: str) -> str:
 def shown(value: Any) -> str:
     """A value for an error message: on one line, and cut short if it is long."""
     huge = isinstance(value, int) and value.bit_length() > 200
-    text = "a huge number" if huge else " ".join(repr(value).split())
+    try:
+        text = "a huge number" if huge else " ".join(repr(value).split())
+    except (ValueError, RecursionError):  # it holds a huge number, or is nested too deeply
+        text = f"a huge {type(value).__name__}"
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
@@ -48,7 +52,8 @@ def parse_call(text: str) -> tuple[str, dict[str, Any]]:
     # A dash inside a word is part of the word, as in `on-sink=flag`.
     arguments = re.sub(r"(?<=[A-Za-z]{2})-(?=[A-Za-z])", "_", (found[2] or "").translate(_STRAIGHT_QUOTES))
     try:
-        call = ast.parse(f"f({arguments})", mode="eval").body
+        with warnings.catch_warnings(action="ignore"):  # Python's own remarks, as on `1if` or a backslash
+            call = ast.parse(f"f({arguments})", mode="eval").body
         if not isinstance(call, ast.Call) or not isinstance(call.func, ast.Name) or call.args:
             raise problem
         pairs = [(keyword.arg or "", _value(keyword.value)) for keyword in call.keywords]
@@ -63,9 +68,15 @@ def merge_options(*sources: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     for source in sources:
         for name, value in source:
             earlier = merged.setdefault(plain(name), value)
-            if earlier is not value and earlier != value:
+            if earlier is not value and _listed(earlier) != _listed(value):
                 raise InvalidInput(f"{name} is given twice, as {shown(earlier)} and as {shown(value)}.")
     return merged
+
+
+def _listed(value: Any) -> Any:
+    """Lists, tuples and arrays alike, so that two values compare as a whole."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return list(map(_listed, value)) if isinstance(value, list | tuple) else value
 
 
 def format_call(name: str, options: Mapping[str, Any]) -> str:

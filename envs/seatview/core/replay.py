@@ -5,13 +5,12 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from seatview.core.actions import agent_name
 from seatview.core.bits import members, set_of
 from seatview.core.contract import Position
-from seatview.core.files import check_format, read_text, save_file
+from seatview.core.files import check_format, read_text, save_file, user_path
 from seatview.core.game import Game
 from seatview.core.history import History
 from seatview.core.naming import MAX_TEXT, shown, unknown
@@ -96,7 +95,7 @@ class Replay:
             if key == "moves" and value:
                 text = "[\n" + ",\n".join(f"  {json.dumps(move)}" for move in value) + "\n ]"
             lines.append(f' "{key}": {text}')
-        save_file(Path(path), ("{\n" + ",\n".join(lines) + "\n}\n").encode())
+        save_file(user_path(path), ("{\n" + ",\n".join(lines) + "\n}\n").encode())
 
     def _first_world(self) -> World:
         tables = Tables(self.game, 1)
@@ -123,9 +122,9 @@ def _result(world: World) -> dict[str, Any]:
     }
 
 
-def read_replay(path: Path) -> Replay:
+def read_replay(file: str | os.PathLike[str]) -> Replay:
     """Open a replay, and play it through to check every move and the result."""
-    text = read_text(path)
+    text = read_text(path := user_path(file))
     try:
         stored = json.loads(text)
     except (ValueError, RecursionError) as error:

@@ -8,6 +8,7 @@ import numpy as np
 
 from seatview.core.bits import count, lowest
 from seatview.core.jit import kernel
+from seatview.core.naming import shown
 from seatview.core.record import Array, Large, Record
 from seatview.errors import InvalidInput
 
@@ -29,14 +30,16 @@ def check_seed(seed: Any) -> int:
     if seed is None:
         return secrets.randbits(63)
     if isinstance(seed, bool) or not isinstance(seed, int | np.integer) or seed < 0:
-        raise InvalidInput(f"A seed is a whole number of 0 or more, not {seed!r}.")
+        raise InvalidInput(f"A seed is a whole number of 0 or more, not {shown(seed)}.")
     return int(seed)
 
 
 def draw_keys(rng: np.random.Generator, rows: int) -> Array:
     """One kernel seed per row, so that no row's randomness depends on what the other rows hold."""
     if not isinstance(rng, np.random.Generator):
-        raise InvalidInput(f"rng must be a NumPy Generator, such as np.random.default_rng(0), not {rng!r}.")
+        raise InvalidInput(
+            f"rng must be a NumPy Generator, such as np.random.default_rng(0), not {shown(rng)}."
+        )
     return rng.integers(1 << 63, size=rows)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from seatview.console import asides_to_stderr
 from seatview.core.actions import agent_name
-from seatview.core.files import check_savable
+from seatview.core.files import check_savable, user_path
 from seatview.core.game import Game, load_game
 from seatview.core.options import check_whole
 from seatview.core.policy import baseline_names, find_policy
@@ -47,7 +47,7 @@ def play_command(
     seats = [check_whole("seat", each, 0, loaded.num_seats - 1) for each in seat or [0]]
     people = _seat_people(loaded, humans, seats)
     if save is not None:
-        check_savable(save)
+        check_savable(user_path(save))
     usual = "heuristic" if "heuristic" in baseline_names(loaded) else "pimc"
     with asides_to_stderr():
         bot = find_policy(usual if opponent is None else opponent, loaded)

@@ -10,7 +10,7 @@ from PIL import Image
 from seatview.api.render import Renderer
 from seatview.console import progress_bar
 from seatview.core.actions import agent_name
-from seatview.core.files import check_savable, save_file
+from seatview.core.files import check_savable, save_file, user_path
 from seatview.core.history import History
 from seatview.core.naming import plain
 from seatview.core.options import check_whole
@@ -41,8 +41,8 @@ def replay_command(
     seat = check_whole("seat", seat, 0, replay.game.num_seats - 1)
     pace = None if pace is None else screen.PACE.check("pace", pace)
     if gif is not None:
-        check_savable(gif)
-        if os.path.exists(gif) and gif.samefile(file):
+        check_savable(gif := user_path(gif))
+        if os.path.exists(gif) and gif.samefile(user_path(file)):
             raise InvalidInput(f"The GIF would overwrite the replay {file}. Give it another name.")
         _write_gif(replay, seat, reveal, gif, screen.PACE.default if pace is None else pace)
         return
