@@ -4,6 +4,7 @@ PLAN = Plan(
     peer="python_block_dominoes",
     learned=[
         Matchup("dominoes", "learned", "classic_pimc", 20_000),
+        Matchup("dominoes", "learned", "classic_pimc(ties=per_sample)", 5000),
         Matchup("dominoes", "learned", "pimc", 2000),
     ],
     matchups=[

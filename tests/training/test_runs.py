@@ -16,6 +16,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 import seatview_baselines as baselines
 from seatview.errors import InvalidInput
 from seatview_training import Settings, folder, preset, read_settings, train
+from seatview_training.scoring import Scorer
 from tests.training.runs import EVERYTHING, TINY, description, interrupt_after, lines, same_weights, trained
 
 
@@ -152,6 +153,36 @@ def test_a_damaged_run_says_so_and_keeps_its_agent(spoil, cause, run, tmp_path):
     with pytest.raises(InvalidInput, match=cause):
         train("dominoes", copy, resume=True)
     assert same_weights(run, copy)
+
+
+@pytest.mark.parametrize("scored", [0, 1, 2])
+def test_a_stop_during_a_score_does_not_lose_it(scored, tmp_path, monkeypatch):
+    score, left = Scorer.score, iter(range(scored))
+
+    def interrupted(*arguments):
+        if next(left, None) is None:
+            raise KeyboardInterrupt
+        return score(*arguments)
+
+    monkeypatch.setattr(Scorer, "score", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        trained("dominoes", tmp_path, scores=2, score_deals=4, score_against="random")
+    monkeypatch.undo()
+    train("dominoes", tmp_path, resume=True, progress=False)
+    assert [row["steps"] for row in lines(tmp_path / "scores.jsonl")] == [0, 256, 512]
+
+
+@pytest.mark.parametrize("setting", ["opponents", "clone", "score_against"])
+def test_a_stored_run_imports_nothing_unless_it_is_trusted(setting, tmp_path, cli, monkeypatch):
+    (tmp_path / "my_bot.py").write_text("def act(obs, rng):\n    return int(obs['action_mask'].argmax())")
+    monkeypatch.syspath_prepend(tmp_path)
+    run = tmp_path / "run"
+    trained("dominoes", run, scores=1, score_deals=2, **{setting: "my_bot:act"})
+    del sys.modules["my_bot"]
+    status, _, err = cli("train", "dominoes", "--out", run, "--resume")
+    assert (status, "never chooses code" in err, "my_bot" in sys.modules) == (2, True, False)
+    assert cli("train", "dominoes", "--out", run, "--resume", "--config", run / "settings.toml")[0] == 0
+    del sys.modules["my_bot"]
 
 
 def test_two_runs_cannot_share_a_folder(tmp_path):

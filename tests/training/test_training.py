@@ -147,7 +147,7 @@ def test_the_critic_sees_every_seat_and_the_actor_only_its_own():
     played = games.collect(np.random.default_rng(0))
     states = played.states[played.usable].reshape(-1, 4, game.observation_size)
     assert torch.equal(states[:, 0], played.observations[played.usable])
-    hands = [set(game.decode(seen.numpy()).to_dict()["hand"]) for seen in states[-1]]
+    hands = [set(game.decode(seen.numpy()).to_dict()["hand"]) for seen in states[200]]
     assert sum(map(len, hands)) == len(set.union(*hands)) > len(hands[0])
 
 

@@ -66,11 +66,11 @@ def train_command(
     folder = user_path(out or Path("runs", f"{loaded.name}-{time.strftime('%Y%m%d-%H%M%S')}"))
     flags = {"minutes": minutes, "steps": steps, "seed": seed, "threads": workers, "device": device}
     given = flags | {"opponents": _mix(opponent), "clone": clone, "network": network}
-    settings = layered(
-        stored_settings(folder) if resume else suited_to(loaded),
+    changes = (
         read_settings(config) if config else {},
         merge_options([pair for pair in given.items() if pair[1] is not None], *map(_changes, set)),
     )
+    settings = stored_settings(folder, *changes) if resume else layered(suited_to(loaded), *changes)
     try:
         with asides_to_stderr(), _termination_interrupts():
             train(loaded, folder, settings, resume=resume)

@@ -3,7 +3,9 @@
 import json
 import os
 import platform
-from collections.abc import Iterator
+import re
+import shlex
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
@@ -14,7 +16,7 @@ import filelock
 import seatview
 from seatview.core.files import user_path, write_whole
 from seatview.errors import InvalidInput
-from seatview_training.settings import Settings, read_settings
+from seatview_training.settings import Settings, layered, read_settings
 
 FORMAT = 1
 SETTINGS = "settings.toml"
@@ -24,11 +26,29 @@ _LOCK = ".lock"
 _LIBRARIES = "torch", "numpy", "numba", "gymnasium", "pettingzoo"
 
 
-def stored_settings(out: str | os.PathLike[str]) -> dict[str, Any]:
-    """The settings of a run that is to go on."""
-    folder = user_path(out)
-    _check_is_run(folder)
-    return read_settings(folder / SETTINGS)
+def stored_settings(out: str | os.PathLike[str], *changes: Mapping[str, Any]) -> Settings:
+    """The settings of a run that is to go on. Any that names code to import must be among the changes."""
+    file = user_path(out) / SETTINGS
+    _check_is_run(file.parent)
+    stored = read_settings(file)
+    for name in sorted(stored.keys() - set().union(*changes)):
+        if _may_import(stored[name]):
+            raise InvalidInput(
+                f"In {file}, {name} may name code to import, and a stored run never chooses code to run. "
+                f"If you trust it, add --config {shlex.quote(str(file))}, or in Python pass the settings."
+            )
+    return layered(stored, *changes)
+
+
+def _may_import(value: Any) -> bool:
+    """Whether it holds `module:attribute`, or a checkpoint with the option `network`."""
+    if isinstance(value, Mapping):
+        return _may_import(list(value.items()))
+    if isinstance(value, list | tuple):
+        return any(map(_may_import, value))
+    return (
+        isinstance(value, str) and re.search(r"\w\s*:\s*[^\W\d]|\(.*network", value, re.I | re.S) is not None
+    )
 
 
 def _check_is_run(folder: Path) -> None:

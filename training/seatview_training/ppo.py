@@ -18,7 +18,7 @@ from seatview_training.presets import preset
 from seatview_training.processes import Processes, join
 from seatview_training.rollout import Experience, Rollouts
 from seatview_training.run import Run
-from seatview_training.settings import Settings, layered
+from seatview_training.settings import Settings
 from seatview_training.sizes import check_fits
 
 METRICS = "policy_loss", "value_loss", "entropy", "magnet_kl", "approx_kl", "clipped"
@@ -37,7 +37,7 @@ def train(
     Ctrl-C saves the run as it stood after the last update.
     """
     loaded = load_game(game)
-    settings = settings or (layered(stored_settings(out)) if resume else preset(loaded))
+    settings = settings or (stored_settings(out) if resume else preset(loaded))
     with join(settings.device) as processes, _own_torch(settings, processes.device):
         check_fits(loaded, settings, processes.device)
         learner = Learner(loaded, settings, processes.device)

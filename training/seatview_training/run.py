@@ -14,7 +14,7 @@ from seatview.core.game import Game, load_game
 from seatview.errors import InvalidInput
 from seatview_training import checkpoint, folder
 from seatview_training.curve import draw_curve
-from seatview_training.journal import Journal
+from seatview_training.journal import SCORES, Journal, read_lines
 from seatview_training.learner import Learner
 from seatview_training.policy import NetworkPolicy
 from seatview_training.processes import Processes
@@ -70,7 +70,7 @@ class Run:
             if self._processes.leads:
                 self._begin_writing()
                 self._exit.callback(self._finish_writing)
-                if not stored:
+                if not self.updates and not read_lines(self.folder / SCORES):
                     self._score()
             self._exit = self._exit.pop_all()
         self._began = time.monotonic() - self._progress["seconds"]
@@ -93,16 +93,14 @@ class Run:
         if self._processes.leads:
             with folder.writing(self.folder):
                 self._journal.add_update(self._progress, metrics)
-        self._keep()
-        if not self._processes.leads:
-            return
         is_due = int(self.spent * settings.scores) > int(before * settings.scores)
         has_time = not settings.minutes or self._scoring_seconds <= _SCORING_SHARE * seconds
-        if (is_due and has_time) or self.spent >= 1:
+        if self._processes.leads and ((is_due and has_time) or self.spent >= 1):
             began = time.monotonic()
             self._score()
             self._scoring_seconds += time.monotonic() - began
-        if time.monotonic() - self._saved >= settings.save_every:
+        self._keep()  # after the score, so that a run which is stopped meanwhile does not go on without it
+        if self._processes.leads and time.monotonic() - self._saved >= settings.save_every:
             self._save()
 
     def _share(self, progress: Mapping[str, Any]) -> float:
