@@ -1,6 +1,8 @@
 """The `seatview` command. Each subcommand is imported only when it runs."""
 
 import _thread
+import atexit
+import gc
 import os
 import re
 import sys
@@ -59,7 +61,7 @@ def _convert(kind: Any, tokens: Sequence[Token]) -> Any:
     for token, item in zip(tokens, value if isinstance(value, list) else [value], strict=False):
         with suppress(InvalidOperation):  # such as 0x10
             if type(item) is int and Decimal(token.value) != item:
-                raise InvalidInput(f"{token.keyword} takes a whole number, not {token.value}.")
+                raise InvalidInput(f"{token.value} is not a whole number.")
     return value
 
 
@@ -111,6 +113,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         raise
     except KeyboardInterrupt:
         print("seatview: interrupted", file=sys.stderr)
+        atexit.register(gc.freeze)  # or Python spends a second collecting the compiler's and torch's objects
         return 130
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -16,11 +16,13 @@ from seatview.core.naming import format_call, shown, unknown
 from seatview.errors import InvalidInput
 from seatview_training.network import build, build_custom
 from seatview_training.policy import NetworkPolicy
+from seatview_training.sizes import installed_memory
 from seatview_training.tensors import Tensors, damaged, read_tensors, write_tensors
 
 FORMAT = 1
 DESCRIPTION = "policy.json"
 WEIGHTS = "weights.safetensors"
+_HEADER = 2**20  # bytes that a file of weights may hold besides them
 _OPTIONS = ("greedy", "network")
 
 
@@ -72,7 +74,8 @@ def load_policy(
     wanted = trained_on if game is None else load_game(game)
     if not trained_on.plays_like(wanted):
         raise InvalidInput(f"The checkpoint {path} is for {trained_on}, not for {wanted}.")
-    weights, _ = read_tensors(path / WEIGHTS, FORMAT)
+    size = sum(tensor.nbytes for tensor in network.state_dict().values())
+    weights, _ = read_tensors(path / WEIGHTS, FORMAT, min(size + _HEADER, installed_memory()))
     if _shapes(weights) != _shapes(network.state_dict()):
         raise damaged(path, f"{WEIGHTS} does not fit the network that {DESCRIPTION} describes")
     if not all(tensor.isfinite().all() for tensor in weights.values()):

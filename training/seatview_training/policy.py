@@ -30,6 +30,8 @@ class NetworkPolicy(MixedPolicy):
         with torch.inference_mode():
             logits, _ = self.network(torch.from_numpy(observations).to(device))
             chances = masked_log_chances(logits.cpu().double(), torch.from_numpy(masks)).exp().numpy()
+        if np.isnan(chances).any():
+            raise InvalidInput(f"The network of {self.name} gives numbers that are not finite.")
         if self.greedy:
             likeliest = chances >= chances.max(axis=1, keepdims=True) * (1 - _ROUNDING)
             return (np.arange(masks.shape[1]) == likeliest.argmax(axis=1, keepdims=True)).astype(float)

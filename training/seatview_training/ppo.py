@@ -140,5 +140,10 @@ def _own_torch(settings: Settings, device: torch.device) -> Iterator[None]:
         torch.set_num_threads(settings.threads)
         try:
             yield
+        except RuntimeError as error:
+            # The allocator for the processor has no exception of its own.
+            if isinstance(error, torch.cuda.OutOfMemoryError) or "DefaultCPUAllocator" in str(error):
+                raise MemoryError("Lower num_envs or minibatch, or use narrower layers.") from error
+            raise
         finally:
             torch.set_num_threads(before)

@@ -21,6 +21,7 @@ from seatview_training.processes import Processes
 from seatview_training.rollout import Rollouts
 from seatview_training.scoring import Scorer
 from seatview_training.settings import BUDGET, layered
+from seatview_training.sizes import installed_memory
 from seatview_training.tensors import Tensors, damaged, read_tensors, under, write_tensors
 
 # The settings that a resumed run may change.
@@ -119,7 +120,7 @@ class Run:
             if (self.folder / checkpoint.WEIGHTS).exists():
                 raise InvalidInput(f"The run in {self.folder} cannot go on: it has no {folder.RESUME}.")
             return None  # it was killed before its first checkpoint
-        tensors, note = read_tensors(self.folder / folder.RESUME, folder.FORMAT)
+        tensors, note = read_tensors(self.folder / folder.RESUME, folder.FORMAT, installed_memory())
         if not note:
             raise damaged(self.folder, f"{folder.RESUME} does not describe a run")
         return tensors, json.loads(note)

@@ -22,6 +22,7 @@ MAX_ROLLOUT = 2**22  # decisions held in memory at once
 HIDDEN = Wholes((), 1, 16_384, 16, "")
 SELF, PAST, NONE = "self", "past", "none"
 BUDGET = ("minutes", "steps")
+_MAX_FILE, _MAX_LINE = 2**16, 2000  # the parser's time grows with the square of a dotted key's length
 _PYTHON_WORD = re.compile(r"^([\w \t-]+=[ \t]*)(true|false|none)\b", re.IGNORECASE | re.MULTILINE)
 
 
@@ -224,8 +225,13 @@ def layered(*layers: Mapping[str, Any]) -> Settings:
 def read_settings(file: str | os.PathLike[str]) -> dict[str, Any]:
     """The changes in a TOML file, checked, for `preset(game, **changes)`."""
     path = user_path(file)
+    text = read_text(path, _MAX_FILE).replace("\u00a0", " ")  # as in text copied from a web page
+    if max(map(len, text.split("\n"))) > _MAX_LINE:
+        raise InvalidInput(
+            f"{path} cannot be read as TOML: a line is over the limit of {_MAX_LINE:,} characters."
+        )
     try:
-        changes = tomllib.loads(_PYTHON_WORD.sub(r'\1"\2"', read_text(path)))
+        changes = tomllib.loads(_PYTHON_WORD.sub(r'\1"\2"', text))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InvalidInput(f"{path} cannot be read as TOML: {error}") from None
     check_format(str(path), changes.pop("format", FORMAT), FORMAT)

@@ -33,9 +33,11 @@ def write_tensors(path: Path, version: int, tensors: Tensors, note: str = "") ->
     write_whole(path, safetensors.torch.save(tensors, metadata | ({"note": note} if note else {})))
 
 
-def read_tensors(path: Path, newest: int) -> tuple[Tensors, str]:
+def read_tensors(path: Path, newest: int, limit: float) -> tuple[Tensors, str]:
     """The tensors and the note. A file from another tool, with no version or checksum, is taken as it is."""
     try:
+        if path.stat().st_size > limit:
+            raise damaged(path.parent, f"{path.name} is over the limit of {limit:,.0f} bytes")
         with safetensors.safe_open(path, "pt") as file:
             names, metadata = file.keys(), file.metadata() or {}
             tensors = {name: file.get_tensor(name).clone() for name in names}
@@ -54,7 +56,7 @@ def damaged(folder: Path, cause: str) -> InvalidInput:
 
 
 def _as_bytes(tensor: Tensor) -> bytes:
-    return (tensor.view(torch.int16) if tensor.dtype == torch.bfloat16 else tensor).numpy().tobytes()
+    return tensor.reshape(-1).view(torch.uint8).numpy().tobytes() if tensor.numel() else b""
 
 
 def _checksum(tensors: Tensors, note: str) -> str:

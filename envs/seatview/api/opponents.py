@@ -1,6 +1,5 @@
 """Games in which one seat belongs to the caller and policies play the rest."""
 
-import math
 from collections.abc import Mapping
 from numbers import Real
 from typing import Any
@@ -19,6 +18,8 @@ from seatview.core.table import WAIT
 from seatview.core.tables import Observation, Tables
 from seatview.errors import InvalidInput, OutOfOrder
 
+_MAX_WEIGHT = 1e18
+
 
 def read_pool(opponent: Any) -> tuple[list[Any], Array]:
     """The policies and chances of one policy, a list, a list of (policy, weight) or a dict of weights."""
@@ -29,9 +30,9 @@ def read_pool(opponent: Any) -> tuple[list[Any], Array]:
         entry if isinstance(entry, list | tuple) and len(entry) == 2 else (entry, 1) for entry in entries
     ]
     for policy, weight in pairs:
-        if not isinstance(weight, Real) or not 0 <= float(weight) < math.inf:
+        if not isinstance(weight, Real) or weight < 0 or not weight <= _MAX_WEIGHT:
             raise InvalidInput(
-                f"The weight of {shown(policy)} must be a number of 0 or more, not {shown(weight)}."
+                f"The weight of {shown(policy)} must be a number from 0 to {_MAX_WEIGHT:g}, not {shown(weight)}."
             )
     weights = np.array([weight for _, weight in pairs], float)
     if not weights.any():

@@ -18,15 +18,15 @@ def user_path(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(path))
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_TEXT_FILE) -> str:
     """The text of a file in UTF-8, UTF-16 or Windows-1252, with any line ends."""
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_TEXT_FILE + 1)
+            content = file.read(limit + 1)
     except OSError as error:
         raise InvalidInput(f"Cannot read {path}: {error.strerror}.") from None
-    if len(content) > MAX_TEXT_FILE:
-        raise InvalidInput(f"{path} is over the limit of {MAX_TEXT_FILE:,} bytes.")
+    if len(content) > limit:
+        raise InvalidInput(f"{path} is over the limit of {limit:,} bytes.")
     is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = content.decode("utf-16" if is_wide else "utf-8-sig")

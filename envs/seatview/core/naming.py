@@ -12,7 +12,7 @@ from seatview.errors import InvalidInput
 
 MAX_TEXT = 1000  # far beyond any real name, and short enough for Python's parser to stay shallow
 
-_CALL = re.compile(r"\s*([^()]*?)\s*(?:\((.*)\)\s*)?", re.DOTALL)
+_CALL = re.compile(r"([^()]*)(?:\((.*)\))?", re.DOTALL)
 _WORDS = {"true": True, "false": False, "none": None}
 _STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
@@ -46,7 +46,7 @@ def parse_call(text: str) -> tuple[str, dict[str, Any]]:
     if len(text) > MAX_TEXT:
         raise InvalidInput(f"A name with its options has at most {MAX_TEXT} characters, not {len(text)}.")
     problem = InvalidInput(f"Cannot read {shown(text)}. Write it as name or name(option=value, ...).")
-    found = _CALL.fullmatch(text)
+    found = _CALL.fullmatch(text.strip())
     if not found:
         raise problem
     # A dash inside a word is part of the word, as in `on-sink=flag`.
@@ -59,7 +59,7 @@ def parse_call(text: str) -> tuple[str, dict[str, Any]]:
         pairs = [(keyword.arg or "", _value(keyword.value)) for keyword in call.keywords]
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         raise problem from None
-    return found[1], merge_options(pairs)
+    return found[1].rstrip(), merge_options(pairs)
 
 
 def merge_options(*sources: Iterable[tuple[str, Any]]) -> dict[str, Any]:

@@ -51,7 +51,7 @@ class Labels:
         if labels is None:
             return []
         if isinstance(labels, str):
-            labels = re.findall(r"[^\s,;]+", re.sub(r"\s*([-|])\s*", r"\1", labels))
+            labels = re.findall(r"[^\s,;]+", re.sub(r" ?([-|]) ?", r"\1", " ".join(labels.split())))
         if not _is_list(labels):
             raise InvalidInput(f"{where} must be a list of {self.kind}s, not {shown(labels)}.")
         return [self.number(label) for label in labels]
@@ -69,7 +69,7 @@ def read_first(position: Position, seats: int, otherwise: int) -> int:
 def given_hands(position: Position, seats: int) -> list[Any]:
     """One entry for each seat, still as typed; None where the position leaves a hand out."""
     hands = position.get("hands", [])
-    if not _is_list(hands):
+    if not _is_list(hands) or isinstance(hands, range):
         raise InvalidInput(f"hands must be a list with one hand for each seat, not {shown(hands)}.")
     if len(hands) > seats:
         raise InvalidInput(f"The position has {len(hands)} hands, but the game has {seats} seats.")

@@ -12,6 +12,7 @@ from seatview.core.naming import shown
 from seatview.core.record import Array, Large, Record
 from seatview.errors import InvalidInput
 
+MAX_SEED_BITS = 512
 _GOLDEN = np.int64(-0x61C8864680B583EB)  # 2**64 over the golden ratio, as a signed step
 
 
@@ -31,6 +32,8 @@ def check_seed(seed: Any) -> int:
         return secrets.randbits(63)
     if isinstance(seed, bool) or not isinstance(seed, int | np.integer) or seed < 0:
         raise InvalidInput(f"A seed is a whole number of 0 or more, not {shown(seed)}.")
+    if int(seed).bit_length() > MAX_SEED_BITS:
+        raise InvalidInput(f"A seed has at most {MAX_SEED_BITS} bits, not {int(seed).bit_length():,}.")
     return int(seed)
 
 
