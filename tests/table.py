@@ -53,6 +53,26 @@ def turns(game, count, policy="random"):
     return seen[:count]
 
 
+def damaged(game, rng, count):
+    """Real observations in which a field or two come from another position, or a few values are changed."""
+    real = [obs["observation"] for policy in ("random", "heuristic") for obs in turns(game, 150, policy)]
+    fields = list(game.layout.slices.values())
+    for _ in range(count):
+        observation, donor = real[rng.integers(len(real))].copy(), real[rng.integers(len(real))]
+        for _ in range(rng.integers(1, 3)):
+            where = fields[rng.integers(len(fields))]
+            match rng.integers(4):
+                case 0:
+                    observation[where] = donor[where]
+                case 1:
+                    observation[where] = rng.permutation(observation[where])
+                case 2:
+                    observation[where] = rng.integers(2)
+                case 3:
+                    observation[rng.integers(where.start, where.stop)] = rng.integers(2)
+        yield observation
+
+
 class Table:
     def __init__(self, game, position, seed=0):
         self.env = seatview.env(game, render_mode="ansi")

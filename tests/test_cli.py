@@ -66,6 +66,10 @@ def test_train_writes_a_folder_that_eval_takes(cli, tmp_path):
         ["eval", "dominoes", "random", "pmic"],
         ["eval", "dominoes", "random", "random", "--deals", "many"],
         ["eval", "dominoes", "random", "random", "--deals", "-5"],
+        ["eval", "dominoes", "random", "random", "--deals", "2.5"],
+        ["play", "dominoes", "--seat", "0", "--seat", "0.9"],
+        ["train", "dominoes", "--config", "~no-such-user/mine.toml"],
+        ["train", "dominoes", "--out", "x" * 300, "--resume"],
         ["train", "dominoes", "--minutes", "0"],
         ["train", "dominoes", "--set", "entropy"],
         ["train", "dominoes", "--set", "game=3"],
@@ -75,6 +79,14 @@ def test_train_writes_a_folder_that_eval_takes(cli, tmp_path):
 def test_a_mistake_is_one_line_and_a_failing_status(arguments, cli):
     status, out, err = cli(*arguments)
     assert (status, out, err.count("\n"), err[:9]) == (2, "", 1, "seatview:")
+
+
+def test_commands_flags_and_paths_are_read_as_people_type_them(cli, tmp_path, monkeypatch):
+    for name in "HOME", "USERPROFILE":
+        monkeypatch.setenv(name, str(tmp_path))
+    status, out, _ = cli("Eval", "dominoes", "random", "random", "--Deals=1e0", "--replays=~/Games", "--JSON")
+    assert (status, json.loads(out)["deals"], len(list((tmp_path / "Games").iterdir()))) == (0, 1, 2)
+    assert cli("REPLAY", "~/Games/deal-0-side-0.json")[0] == 0
 
 
 def test_help_loads_neither_the_engine_nor_torch(python):

@@ -8,7 +8,7 @@ import pytest
 
 import seatview
 import seatview_baselines as baselines
-from tests.table import every_bot, legal_ids, playing, stacked, turns
+from tests.table import damaged, every_bot, legal_ids, playing, stacked, turns
 
 
 def test_each_bot_plays_legally_alone_as_in_a_batch(game):
@@ -38,26 +38,6 @@ def test_sampled_worlds_play_on_to_the_end(game):
         assert kept.view(0) == game.decode(obs)
 
 
-def damaged(game, rng, count):
-    """Real observations in which a field or two come from another position, or a few values are changed."""
-    real = [obs["observation"] for policy in ("random", "heuristic") for obs in turns(game, 150, policy)]
-    fields = list(game.layout.slices.values())
-    for _ in range(count):
-        observation, donor = real[rng.integers(len(real))].copy(), real[rng.integers(len(real))]
-        for _ in range(rng.integers(1, 3)):
-            where = fields[rng.integers(len(fields))]
-            match rng.integers(4):
-                case 0:
-                    observation[where] = donor[where]
-                case 1:
-                    observation[where] = rng.permutation(observation[where])
-                case 2:
-                    observation[where] = rng.integers(2)
-                case 3:
-                    observation[rng.integers(where.start, where.stop)] = rng.integers(2)
-        yield observation
-
-
 def test_a_damaged_observation_is_refused_or_harmless(game):
     """With bounds checks on, an overrun would be an IndexError here."""
     rng, bots, accepted = np.random.default_rng(0), list(every_bot(game)), 0
@@ -83,5 +63,6 @@ def test_a_made_up_observation_is_refused(game, fill):
     obs = {**turns(game, 1)[0], "observation": np.full(game.observation_size, fill, np.float32)}
     with pytest.raises(seatview.InvalidInput, match="not an observation of"):
         game.decode(obs["observation"])
-    with pytest.raises(seatview.InvalidInput, match="not an observation of"):
-        baselines.load("heuristic", game).act(obs, np.random.default_rng(0))
+    for name in {"heuristic", "learned"} & baselines.available(game).keys():
+        with pytest.raises(seatview.InvalidInput, match="not an observation of"):
+            baselines.load(name, game).act(obs, np.random.default_rng(0))

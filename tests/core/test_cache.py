@@ -1,5 +1,7 @@
 """The compile cache, always from fresh processes."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
@@ -69,6 +71,14 @@ def test_a_damaged_or_unwritable_cache_only_costs_time(run, tmp_path):
     content[len(content) // 2] ^= 1
     stored.write_bytes(content)
     assert [run(), run(), run(cache=tmp_path / "main.py" / "cache")] == ["4 cold", "4 warm", "4 cold"]
+
+
+def test_processes_can_compile_into_one_cache_at_once(run, python, tmp_path):
+    run()
+    shared = tmp_path / "shared"
+    with ThreadPoolExecutor(3) as pool:
+        answers = pool.map(lambda _: python("-B", "main.py", 2, SEATVIEW_CACHE=str(shared))[0], range(3))
+    assert (list(answers), len(list(shared.iterdir())), run(cache=shared)) == (["4"] * 3, 1, "4 warm")
 
 
 def test_a_second_process_plays_and_searches_without_compiling(python):

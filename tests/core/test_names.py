@@ -46,6 +46,7 @@ def test_a_game_prints_as_the_text_that_loads_it():
         ("dominoes(seats=4", "Cannot read"),
         ("dominoes(target=__import__('os').getpid())", "Cannot read"),
         ("dominoes(target=" + "(" * 400 + ")" * 401, "Cannot read"),
+        (" " * 990 + ")", "Cannot read"),
         ("d" * 2000, "at most 1000"),
         (None, "A game is a name"),
     ],
@@ -78,3 +79,14 @@ def test_a_bare_none_is_the_word_where_an_option_has_it():
     assert OneOf(("weak", "none"), "").check("evidence", typed["evidence"]) == "none"
     with pytest.raises(seatview.InvalidInput, match="must be weak or strong, not None"):
         OneOf(("weak", "strong"), "").check("evidence", typed["evidence"])
+
+
+def test_a_value_that_python_cannot_print_is_still_named():
+    with pytest.raises(seatview.InvalidInput, match="not a huge list"):
+        seatview.load("battleship", ships=[10**5000])
+
+
+def test_a_hand_may_hold_any_amount_of_space():
+    env = seatview.env("dominoes")
+    env.reset(seed=0, options={"hands": ["6 - 6" + " " * 10**6 + "5|5"]})
+    assert {"5-5", "6-6"} <= set(env.view("player_0").to_dict()["hand"])

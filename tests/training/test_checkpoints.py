@@ -1,15 +1,19 @@
 import json
+import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import gymnasium
 import numpy as np
 import pytest
+import safetensors.torch
 
 import seatview
 import seatview_baselines as baselines
 from seatview.audit import audit
 from tests.table import stacked, turns
+from tests.training.runs import description, weights
 
 
 def test_the_checkpoint_is_a_policy_anywhere(run):
@@ -31,8 +35,7 @@ def test_act_follows_the_probabilities_and_greedy_takes_the_likeliest(run):
 
 def edit(change):
     def spoil(folder):
-        description = json.loads((folder / "policy.json").read_text())
-        (folder / "policy.json").write_text(json.dumps(description | change))
+        (folder / "policy.json").write_text(json.dumps(description(folder) | change))
 
     return spoil
 
@@ -51,6 +54,7 @@ def flip_a_bit(folder):
         (lambda folder: (folder / "policy.json").write_text('{"format": 1}'), "lacks 'game_id'"),
         (lambda folder: (folder / "weights.safetensors").unlink(), "cannot be read"),
         (lambda folder: (folder / "weights.safetensors").write_bytes(b"\x80\x04 a pickle"), "cannot be read"),
+        (lambda folder: os.truncate(folder / "weights.safetensors", 2**21), "over the limit"),
         (flip_a_bit, "checksum"),
         (edit({"format": 2}), "has format 2"),
         (edit({"rules": {"seats": 4}}), r"is for dominoes\(seats=4\), not for dominoes"),
@@ -82,3 +86,27 @@ def test_a_checkpoint_of_format_1_still_plays_as_it_did():
     stored = Path(__file__).with_name("format_1")
     chances = baselines.load(stored, "dominoes", greedy=False).probabilities(turns("dominoes", 1)[0])
     assert chances[chances > 0] == pytest.approx(json.loads((stored / "expected.json").read_text()), abs=1e-5)
+
+
+def test_no_value_in_any_place_of_a_description_gets_past_the_checks_as_a_crash(run, tmp_path):
+    folder, sound = Path(shutil.copytree(run, tmp_path / "copy")), description(run)
+    obs, opened = turns("dominoes", 1)[0], 0
+    for odd in None, True, -1, 0, 10**400, 0.5, float("nan"), "", "x" * 5000, [], [[]], [2**62], [1] * 99, {}:
+        changes = [{key: odd} for key in sound]
+        changes += [{part: sound[part] | {key: odd}} for part in ("rules", "network") for key in sound[part]]
+        for change in changes:
+            (folder / "policy.json").write_text(json.dumps(sound | change))
+            with suppress(seatview.InvalidInput):
+                assert obs["action_mask"][
+                    baselines.load(folder, "dominoes").act(obs, np.random.default_rng(0))
+                ]
+                opened += 1
+    assert opened
+
+
+def test_weights_that_overflow_give_an_error_and_no_move(run, tmp_path):
+    folder = Path(shutil.copytree(run, tmp_path / "copy"))
+    huge = {name: tensor * 1e30 for name, tensor in weights(run).items()}
+    safetensors.torch.save_file(huge, folder / "weights.safetensors")
+    with pytest.raises(seatview.InvalidInput, match="not finite"):
+        baselines.load(folder, "dominoes").act(turns("dominoes", 1)[0], np.random.default_rng(0))

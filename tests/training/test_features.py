@@ -5,6 +5,7 @@ To print a game's entry for `features.json`: `python -m tests.training.test_feat
 
 import json
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ import pytest
 import seatview
 from seatview_training.features import describe
 from seatview_training.presets import preset_of
-from tests.table import every_variant, legal_ids, stacked, turns
+from tests.table import damaged, every_variant, legal_ids, stacked, turns
 
 
 def described(game):
@@ -37,6 +38,19 @@ def test_every_choice_is_described_by_figures_of_a_modest_size(game):
     ]
     assert sorted(zip(owners, actions, strict=True)) == choices
     assert 0 < max(np.abs(contexts).max(), np.abs(moves).max()) < 20
+
+
+@pytest.mark.parametrize("game", every_variant(), ids=str)
+def test_a_damaged_observation_is_refused_or_gets_finite_figures(game):
+    """With bounds checks on, an overrun would be an IndexError here."""
+    accepted = 0
+    for observation in damaged(game, np.random.default_rng(1), 1000):
+        with suppress(seatview.InvalidInput):
+            parts = describe(game, preset_of(game.name).features, observation[np.newaxis])
+            assert all(np.isfinite(part).all() for part in parts)
+            assert parts.actions.max(initial=0) < game.num_actions
+            accepted += 1
+    assert 0 < accepted < 1000
 
 
 @pytest.mark.parametrize("game_id", seatview.registry.BUILT_IN)

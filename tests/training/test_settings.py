@@ -37,6 +37,7 @@ def test_stored_settings_read_back_the_same_under_any_preset(tmp_path):
         CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace("\n", "\r").encode(),
         CLEAN.replace("\n", "  \n").replace("steps", "\tSteps").rstrip().encode(),
+        CLEAN.replace(" =", "\u00a0=").encode(),
         CLEAN.replace("true", "True").encode(),
         CLEAN.replace("64", "6.4e1").replace("[8]", "8").encode(),
     ],
@@ -52,7 +53,10 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(saved, tmp_path):
     ("text", "cause"),
     [
         ("entropy = ", "cannot be read as TOML"),
-        ("a = " + "[" * 100_000, "cannot be read as TOML"),
+        ("a = " + "[\n" * 10_000, "cannot be read as TOML"),
+        ("a." * 30_000 + "a = 1", "line is over the limit"),
+        ("seed = 0x" + "f" * 1000, "at most 512 bits"),
+        ("[opponents]\nself = " + "9" * 400, "weight"),
         ("#" * 2**21, "over the limit"),
         ("entropie = 0.1", "Did you mean entropy"),
         ("entropy = 'high'", "entropy"),
@@ -60,7 +64,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(saved, tmp_path):
         ("[opponents]\nself = -1", "weight"),
         ("clone = 3", "clone takes policies"),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_a_wrong_file_is_named_with_the_cause(text, cause, tmp_path):
     (tmp_path / "mine.toml").write_text(text)
