@@ -1,5 +1,7 @@
 """A trained network as a policy."""
 
+import os
+
 import numpy as np
 import torch
 from torch import nn
@@ -13,6 +15,10 @@ from seatview_training.network import masked_log_chances
 
 # Moves with the same features tie, but for rounding that depends on the size of the batch.
 _ROUNDING = 1e-4
+
+if hasattr(os, "register_at_fork"):
+    # A forked child inherits torch's thread pool without its threads, and would wait for them for ever.
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
 class NetworkPolicy(MixedPolicy):
