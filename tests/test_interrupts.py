@@ -42,10 +42,11 @@ def test_it_gets_through_in_the_middle_of_a_slow_bots_move(ctrl_c):
     assert threads == [thread]  # the other rows were dropped
 
 
-def test_a_slow_bot_moves_in_a_batch_as_it_does_alone():
-    bot, seen = baselines.load("pimc(samples=31)", "dominoes"), turns("dominoes", 40)
+def test_a_slow_bot_moves_as_it_would_on_the_main_thread():
+    bot, seen = baselines.load("pimc(samples=301)", "dominoes"), turns("dominoes", 12)
     moves = bot.act_batch(stacked(seen), np.random.default_rng(0))
-    bot._is_slow = False
+    assert bot._is_slow
+    bot._is_slow, bot._rows_per_call = False, 32
     assert np.array_equal(bot.act_batch(stacked(seen), np.random.default_rng(0)), moves)
 
 

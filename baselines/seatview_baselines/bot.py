@@ -26,6 +26,7 @@ NO_MOVE = -1  # what a bot returns when no world fits its view
 WRONG_MASK = "The action mask does not belong to this observation."
 _MASK_MISFITS = -2
 _ROWS_PER_CALL = 32  # compiled code cannot be interrupted, so a slow bot hands back often
+_FAR_MORE = 10  # times the default
 
 
 class NoParams(Record):
@@ -90,17 +91,20 @@ class Bot(BatchPolicy):
         self._params = self._compiled_params()
         self._decide = _decider(game.spec, spec.choose)
         usual = Settings(spec.Params, name, {}, spec.defaults)
-        # Counts, such as of samples or plies, are what makes a bot slow. Raised, one move can take minutes.
-        self._is_slow = any(
-            is_whole(n) and is_whole(usual[key]) and n > usual[key] for key, n in self.options.items()
-        )
+        counts = {
+            key: value for key, value in self.options.items() if is_whole(value) and is_whole(usual[key])
+        }
+        raised = {key: value / max(usual[key], 1) for key, value in counts.items() if value > usual[key]}
+        self._rows_per_call = 1 if raised else _ROWS_PER_CALL
+        # With far more samples, or any more depth, even one move can take minutes.
+        self._is_slow = "depth" in raised or max(raised.values(), default=1) > _FAR_MORE
 
     def _compiled_params(self) -> Array:
         return self.options.compiled()
 
     def _choose(self, observations: Array, masks: Array, keys: Array) -> Array:
         views, actions = self.game.read_views(observations), np.empty(len(keys), np.int64)
-        rows = 1 if self._is_slow else _ROWS_PER_CALL
+        rows = self._rows_per_call
 
         def decide() -> None:
             for first in range(0, len(keys), rows):

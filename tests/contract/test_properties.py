@@ -106,6 +106,19 @@ def test_under_any_options_a_game_ends_and_loses_no_piece(name, data, seed, styl
 
 
 @pytest.mark.parametrize("name", GAMES)
+def test_a_piece_that_goes_missing_is_noticed(name):
+    batch = seatview.batch(name, 1, seed=0)
+    batch.reset()
+    for _ in range(3):
+        batch.step(batch.random_actions())
+    states = batch._tables.states.view(np.recarray)
+    place = next(field for field in ("ship_at", "cups", "health", "hands") if field in states.dtype.names)
+    assert CONSERVED[name](states[0])
+    states[place][0, 0] = -1 if place == "health" else 0
+    assert not CONSERVED[name](states[0])
+
+
+@pytest.mark.parametrize("name", GAMES)
 @settings(max_examples=10)
 @given(data=st.data(), seed=st.integers(0, 2**64))
 def test_under_any_options_every_bot_plays_legally(name, data, seed):

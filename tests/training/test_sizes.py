@@ -35,7 +35,7 @@ def test_the_estimate_is_near_what_a_rollout_holds_and_below_it():
     rollouts = Rollouts(game, Learner(game, settings, CPU))
     held = sum(array.nbytes for array in rollouts._of_a_decision.values())
     assert 0.9 * held < next(iter(sizes.least_memory(game, settings, CPU).values())) < held
-    assert 2**27 < sizes.installed_memory()
+    assert sizes.installed_memory() > 2**27
 
 
 def test_memory_that_runs_out_all_the_same_is_one_line(cli, tmp_path, monkeypatch):

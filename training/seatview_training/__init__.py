@@ -6,7 +6,8 @@ from seatview_baselines.learned import missing_for_training
 if missing := missing_for_training():
     raise MissingExtra(
         f"Training, checkpoints and learned need {', '.join(missing)}. "
-        'Install seatview with its train extra: run pip install ".[train]" in its folder.'
+        'Install seatview with its train extra: run pip install ".[train]" in its folder, '
+        f"or anywhere pip install {' '.join(missing)}"
     )
 
 from seatview_training.checkpoint import load_policy

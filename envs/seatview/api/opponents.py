@@ -32,7 +32,7 @@ def read_pool(opponent: Any) -> tuple[list[Any], Array]:
     for policy, weight in pairs:
         if not isinstance(weight, Real) or weight < 0 or not weight <= _MAX_WEIGHT:
             raise InvalidInput(
-                f"The weight of {shown(policy)} must be a number from 0 to {_MAX_WEIGHT:g}, not {shown(weight)}."
+                f"The weight of {shown(policy)} must be from 0 to {_MAX_WEIGHT:g}, not {shown(weight)}."
             )
     weights = np.array([weight for _, weight in pairs], float)
     if not weights.any():
