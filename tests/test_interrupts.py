@@ -43,7 +43,7 @@ def test_it_gets_through_in_the_middle_of_a_slow_bots_move(ctrl_c):
 
 
 def test_a_slow_bot_moves_as_it_would_on_the_main_thread():
-    bot, seen = baselines.load("pimc(samples=301)", "dominoes"), turns("dominoes", 12)
+    bot, seen = baselines.load("classic_pimc(samples=301)", "dominoes"), turns("dominoes", 12)
     moves = bot.act_batch(stacked(seen), np.random.default_rng(0))
     assert bot._is_slow
     bot._is_slow, bot._rows_per_call = False, 32

@@ -17,7 +17,7 @@ def finish(env, policy):
     return moves
 
 def tasks():
-    for name in "heuristic", "pimc(samples=40)", "learned":
+    for name in "heuristic", "classic_pimc(samples=301)", "learned":
         env = seatview.env("dominoes")
         env.reset(seed=1)
         yield env, baselines.load(name, env.game)

@@ -94,7 +94,7 @@ class Bot(BatchPolicy):
         counts = {
             key: value for key, value in self.options.items() if is_whole(value) and is_whole(usual[key])
         }
-        raised = {key: value / max(usual[key], 1) for key, value in counts.items() if value > usual[key]}
+        raised = {key: n / max(usual[key], 1) for key, n in counts.items() if n > usual[key]}
         self._rows_per_call = 1 if raised else _ROWS_PER_CALL
         # With far more samples, or any more depth, even one move can take minutes.
         self._is_slow = "depth" in raised or max(raised.values(), default=1) > _FAR_MORE

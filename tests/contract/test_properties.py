@@ -114,7 +114,7 @@ def test_a_piece_that_goes_missing_is_noticed(name):
     states = batch._tables.states.view(np.recarray)
     place = next(field for field in ("ship_at", "cups", "health", "hands") if field in states.dtype.names)
     assert CONSERVED[name](states[0])
-    states[place][0, 0] = -1 if place == "health" else 0
+    states[place][0] = -1 if place == "health" else 0
     assert not CONSERVED[name](states[0])
 
 
