@@ -133,8 +133,9 @@ def test_the_critic_sees_every_seat_and_the_actor_only_its_own():
     played = games.collect(np.random.default_rng(0))
     states = played.states[played.usable].reshape(-1, 4, game.observation_size)
     assert torch.equal(states[:, 0], played.observations[played.usable])
-    hands = [set(game.decode(seen.numpy()).to_dict()["hand"]) for seen in states[-1]]
-    assert sum(map(len, hands)) == len(set.union(*hands)) > len(hands[0])
+    tables = [[set(game.decode(seen.numpy()).to_dict()["hand"]) for seen in state] for state in states[-20:]]
+    assert all(sum(map(len, hands)) == len(set.union(*hands)) for hands in tables)
+    assert any(all(hands) for hands in tables)  # not in each: before trump is named, only the Hakem has cards
 
 
 def test_the_critic_is_no_part_of_the_policy(tmp_path):

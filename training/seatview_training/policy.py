@@ -11,7 +11,7 @@ from seatview.core.options import Switch
 from seatview.core.record import Array
 from seatview.errors import InvalidInput
 from seatview_baselines.policies import MixedPolicy
-from seatview_training.network import masked_log_chances
+from seatview_training.network import MoveNetwork, masked_log_chances
 
 # Moves with the same features tie, but for rounding that depends on the size of the batch.
 _ROUNDING = 1e-4
@@ -30,8 +30,8 @@ class NetworkPolicy(MixedPolicy):
         self.greedy = Switch(False, "").check("greedy", greedy)
 
     def _chances(self, observations: Array, masks: Array) -> Array:
-        if not ((observations >= 0) & (observations <= 1)).all():
-            raise InvalidInput(f"This is not an observation of {self.game}: its values lie from 0 to 1.")
+        if not isinstance(self.network, MoveNetwork):  # which decodes them itself
+            self.game.read_views(observations)  # to refuse what no game could have shown
         device = next(self.network.parameters()).device
         with torch.inference_mode():
             logits, _ = self.network(torch.from_numpy(observations).to(device))
