@@ -1,5 +1,7 @@
 """A trained network as a policy."""
 
+import os
+
 import numpy as np
 import torch
 from torch import nn
@@ -9,10 +11,14 @@ from seatview.core.options import Switch
 from seatview.core.record import Array
 from seatview.errors import InvalidInput
 from seatview_baselines.policies import MixedPolicy
-from seatview_training.network import masked_log_chances
+from seatview_training.network import MoveNetwork, masked_log_chances
 
 # Moves with the same features tie, but for rounding that depends on the size of the batch.
 _ROUNDING = 1e-4
+
+if hasattr(os, "register_at_fork"):
+    # A forked child inherits torch's thread pool without its threads, and would wait for them for ever.
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
 class NetworkPolicy(MixedPolicy):
@@ -24,12 +30,14 @@ class NetworkPolicy(MixedPolicy):
         self.greedy = Switch(False, "").check("greedy", greedy)
 
     def _chances(self, observations: Array, masks: Array) -> Array:
-        if not ((observations >= 0) & (observations <= 1)).all():
-            raise InvalidInput(f"This is not an observation of {self.game}: its values lie from 0 to 1.")
+        if not isinstance(self.network, MoveNetwork):  # which decodes them itself
+            self.game.read_views(observations)  # to refuse what no game could have shown
         device = next(self.network.parameters()).device
         with torch.inference_mode():
             logits, _ = self.network(torch.from_numpy(observations).to(device))
             chances = masked_log_chances(logits.cpu().double(), torch.from_numpy(masks)).exp().numpy()
+        if np.isnan(chances).any():
+            raise InvalidInput(f"The network of {self.name} gives numbers that are not finite.")
         if self.greedy:
             likeliest = chances >= chances.max(axis=1, keepdims=True) * (1 - _ROUNDING)
             return (np.arange(masks.shape[1]) == likeliest.argmax(axis=1, keepdims=True)).astype(float)
