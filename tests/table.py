@@ -5,6 +5,16 @@ import numpy as np
 import seatview
 import seatview_baselines as baselines
 
+QUICK = {"samples": 2, "simulations": 8}
+
+
+def every_bot(game):
+    for name in baselines.available(game):
+        options = getattr(baselines.load(name, game), "options", {})
+        yield baselines.load(
+            name, game, **{option: value for option, value in QUICK.items() if option in options}
+        )
+
 
 def every_variant():
     games = [seatview.load(game_id) for game_id in seatview.registry.BUILT_IN]
@@ -41,6 +51,26 @@ def turns(game, count, policy="random"):
         seen += [obs for _, obs, _ in playing(env, seed, policy)]
         seed += 1
     return seen[:count]
+
+
+def damaged(game, rng, count):
+    """Real observations in which a field or two come from another position, or a few values are changed."""
+    real = [obs["observation"] for policy in ("random", "heuristic") for obs in turns(game, 150, policy)]
+    fields = list(game.layout.slices.values())
+    for _ in range(count):
+        observation, donor = real[rng.integers(len(real))].copy(), real[rng.integers(len(real))]
+        for _ in range(rng.integers(1, 3)):
+            where = fields[rng.integers(len(fields))]
+            match rng.integers(4):
+                case 0:
+                    observation[where] = donor[where]
+                case 1:
+                    observation[where] = rng.permutation(observation[where])
+                case 2:
+                    observation[where] = rng.integers(2)
+                case 3:
+                    observation[rng.integers(where.start, where.stop)] = rng.integers(2)
+        yield observation
 
 
 class Table:

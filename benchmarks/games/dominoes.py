@@ -5,10 +5,10 @@ PLAN = Plan(
     speed_target=250,
     learned=[
         Matchup("dominoes", "learned", "classic_pimc", 20_000),
+        Matchup("dominoes", "learned", "classic_pimc(ties=per_sample)", 5000),
         Matchup("dominoes", "learned", "pimc", 2000),
     ],
     matchups=[
-        Matchup("dominoes", "heuristic", "heaviest", 20_000),
         Matchup("dominoes", "classic_pimc", "random", 20_000),
         Matchup("dominoes", "classic_pimc", "heaviest", 20_000),
         Matchup("dominoes", "classic_pimc", "heuristic", 20_000),

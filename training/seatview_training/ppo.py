@@ -18,7 +18,8 @@ from seatview_training.presets import preset
 from seatview_training.processes import Processes, join
 from seatview_training.rollout import Experience, Rollouts
 from seatview_training.run import Run
-from seatview_training.settings import Settings, layered
+from seatview_training.settings import Settings
+from seatview_training.sizes import check_fits
 
 METRICS = "policy_loss", "value_loss", "entropy", "magnet_kl", "approx_kl", "clipped"
 
@@ -36,8 +37,9 @@ def train(
     Ctrl-C saves the run as it stood after the last update.
     """
     loaded = load_game(game)
-    settings = settings or (layered(stored_settings(out)) if resume else preset(loaded))
+    settings = settings or (stored_settings(out) if resume else preset(loaded))
     with join(settings.device) as processes, _own_torch(settings, processes.device):
+        check_fits(loaded, settings, processes.device)
         learner = Learner(loaded, settings, processes.device)
         games = Rollouts(loaded, learner, processes.rank)
         with (
@@ -138,5 +140,10 @@ def _own_torch(settings: Settings, device: torch.device) -> Iterator[None]:
         torch.set_num_threads(settings.threads)
         try:
             yield
+        except RuntimeError as error:
+            # The allocator for the processor has no exception of its own.
+            if isinstance(error, torch.cuda.OutOfMemoryError) or "DefaultCPUAllocator" in str(error):
+                raise MemoryError("Lower num_envs or minibatch, or use narrower layers.") from error
+            raise
         finally:
             torch.set_num_threads(before)

@@ -5,22 +5,23 @@ import os
 import time
 from collections.abc import Mapping
 from contextlib import ExitStack
-from pathlib import Path
 from typing import Any, Self
 
 import torch
 
+from seatview.core.files import user_path
 from seatview.core.game import Game, load_game
 from seatview.errors import InvalidInput
 from seatview_training import checkpoint, folder
 from seatview_training.curve import draw_curve
-from seatview_training.journal import Journal
+from seatview_training.journal import SCORES, Journal, read_lines
 from seatview_training.learner import Learner
 from seatview_training.policy import NetworkPolicy
 from seatview_training.processes import Processes
 from seatview_training.rollout import Rollouts
 from seatview_training.scoring import Scorer
 from seatview_training.settings import BUDGET, layered
+from seatview_training.sizes import installed_memory
 from seatview_training.tensors import Tensors, damaged, read_tensors, under, write_tensors
 
 # The settings that a resumed run may change.
@@ -40,7 +41,7 @@ class Run:
         processes: Processes,
         resume: bool,
     ) -> None:
-        self.folder, self.game, self.settings = Path(out).expanduser(), game, learner.settings
+        self.folder, self.game, self.settings = user_path(out), game, learner.settings
         self._learner, self._games, self._processes, self._resume = learner, games, processes, resume
         self._scorer = Scorer(game, self.settings)
         self._progress: dict[str, Any] = {"updates": 0, "steps": 0, "episodes": 0, "seconds": 0.0}
@@ -70,7 +71,7 @@ class Run:
             if self._processes.leads:
                 self._begin_writing()
                 self._exit.callback(self._finish_writing)
-                if not stored:
+                if not self.updates and not read_lines(self.folder / SCORES):
                     self._score()
             self._exit = self._exit.pop_all()
         self._began = time.monotonic() - self._progress["seconds"]
@@ -93,16 +94,14 @@ class Run:
         if self._processes.leads:
             with folder.writing(self.folder):
                 self._journal.add_update(self._progress, metrics)
-        self._keep()
-        if not self._processes.leads:
-            return
         is_due = int(self.spent * settings.scores) > int(before * settings.scores)
         has_time = not settings.minutes or self._scoring_seconds <= _SCORING_SHARE * seconds
-        if (is_due and has_time) or self.spent >= 1:
+        if self._processes.leads and ((is_due and has_time) or self.spent >= 1):
             began = time.monotonic()
             self._score()
             self._scoring_seconds += time.monotonic() - began
-        if time.monotonic() - self._saved >= settings.save_every:
+        self._keep()  # after the score, so that a run which is stopped meanwhile does not go on without it
+        if self._processes.leads and time.monotonic() - self._saved >= settings.save_every:
             self._save()
 
     def _share(self, progress: Mapping[str, Any]) -> float:
@@ -119,7 +118,7 @@ class Run:
             if (self.folder / checkpoint.WEIGHTS).exists():
                 raise InvalidInput(f"The run in {self.folder} cannot go on: it has no {folder.RESUME}.")
             return None  # it was killed before its first checkpoint
-        tensors, note = read_tensors(self.folder / folder.RESUME, folder.FORMAT)
+        tensors, note = read_tensors(self.folder / folder.RESUME, folder.FORMAT, installed_memory())
         if not note:
             raise damaged(self.folder, f"{folder.RESUME} does not describe a run")
         return tensors, json.loads(note)
@@ -134,7 +133,7 @@ class Run:
             )
         then, now = layered(note["settings"]).to_dict(), self.settings.to_dict()
         for name in sorted((then.keys() | now.keys()) - set(_FREE)):
-            if then.get(name) != now.get(name):
+            if str(then.get(name)) != str(now.get(name)):  # as text, so the order of the opponents counts
                 raise InvalidInput(
                     f"The run in {self.folder} has {name}={then.get(name)}, not {now.get(name)}. "
                     f"A resumed run can change only: {', '.join(_FREE)}."

@@ -3,15 +3,15 @@
 import os
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
-from pathlib import Path
 from typing import Any
 
 import tomli_w
 
 from seatview.api.opponents import read_pool
-from seatview.core.files import check_format, read_text
+from seatview.core.files import check_format, read_text, user_path
 from seatview.core.naming import merge_options, plain, shown, unknown
 from seatview.core.options import Option, Real, Switch, Whole, Wholes
 from seatview.core.policy import policy_name
@@ -23,6 +23,7 @@ MAX_ROLLOUT = 2**22  # decisions held in memory at once
 HIDDEN = Wholes((), 1, 16_384, 16, "")
 SELF, PAST, NONE = "self", "past", "none"
 BUDGET = ("minutes", "steps")
+_MAX_FILE, _MAX_LINE = 2**16, 2000  # the parser's time grows with the square of a dotted key's length
 _PYTHON_WORD = re.compile(r"^([\w \t-]+=[ \t]*)(true|false|none)\b", re.IGNORECASE | re.MULTILINE)
 
 
@@ -166,21 +167,29 @@ def _standard_forms(given: Settings) -> dict[str, Any]:
         raise InvalidInput(f'device is a name such as "cpu" or "cuda", not {shown(given.device)}.')
     if not (isinstance(given.network, str) or callable(given.network)):
         raise InvalidInput(f"network is mlp, moves, module:attribute or a class, not {shown(given.network)}.")
-    policies, chances = read_pool(given.opponents)
     listed = given.score_against if isinstance(given.score_against, list | tuple) else [given.score_against]
     against = tuple(_policy("score_against", policy) for policy in listed)
     return forms | {
         "seed": check_seed(given.seed),
         "device": plain(given.device),
-        "opponents": tuple(
-            (_policy("opponents", policy), round(chance, 12))  # so that reading them back changes nothing
-            for policy, chance in zip(policies, chances.tolist(), strict=True)
-            if chance
-        ),
+        "opponents": _pool(given.opponents),
         "clone": _policy("clone", given.clone),
         "reference": _policy("reference", given.reference),
         "score_against": None if against == (None,) else against,
     }
+
+
+def _pool(given: Any) -> tuple[tuple[Any, float], ...]:
+    policies, chances = read_pool(given)
+    pool = tuple(
+        (_policy("opponents", policy), round(chance, 12))  # so that reading them back changes nothing
+        for policy, chance in zip(policies, chances.tolist(), strict=True)
+        if chance
+    )
+    names = Counter(policy for policy, _ in pool if isinstance(policy, str))
+    for name in (name for name, times in names.items() if times > 1):  # a stored pool has each name once
+        raise InvalidInput(f"opponents has {name} twice. Name it once, with the whole of its weight.")
+    return pool
 
 
 def _whole_if_exact(value: Any) -> Any:
@@ -224,9 +233,14 @@ def layered(*layers: Mapping[str, Any]) -> Settings:
 
 def read_settings(file: str | os.PathLike[str]) -> dict[str, Any]:
     """The changes in a TOML file, checked, for `preset(game, **changes)`."""
-    path = Path(file).expanduser()
+    path = user_path(file)
+    text = read_text(path, _MAX_FILE).replace("\u00a0", " ")  # as in text copied from a web page
+    if max(map(len, text.split("\n"))) > _MAX_LINE:
+        raise InvalidInput(
+            f"{path} cannot be read as TOML: a line is over the limit of {_MAX_LINE:,} characters."
+        )
     try:
-        changes = tomllib.loads(_PYTHON_WORD.sub(r'\1"\2"', read_text(path)))
+        changes = tomllib.loads(_PYTHON_WORD.sub(r'\1"\2"', text))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InvalidInput(f"{path} cannot be read as TOML: {error}") from None
     check_format(str(path), changes.pop("format", FORMAT), FORMAT)

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +13,20 @@ from seatview.errors import InvalidInput
 MAX_TEXT_FILE = 2**20  # bytes
 
 
-def read_text(path: Path) -> str:
+def user_path(path: str | os.PathLike[str]) -> Path:
+    """A path as it was typed. A leading `~` is the home folder, which no shell expands in `--out=~/run`."""
+    return Path(os.path.expanduser(path))
+
+
+def read_text(path: Path, limit: int = MAX_TEXT_FILE) -> str:
     """The text of a file in UTF-8, UTF-16 or Windows-1252, with any line ends."""
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_TEXT_FILE + 1)
+            content = file.read(limit + 1)
     except OSError as error:
         raise InvalidInput(f"Cannot read {path}: {error.strerror}.") from None
-    if len(content) > MAX_TEXT_FILE:
-        raise InvalidInput(f"{path} is over the limit of {MAX_TEXT_FILE:,} bytes.")
+    if len(content) > limit:
+        raise InvalidInput(f"{path} is over the limit of {limit:,} bytes.")
     is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = content.decode("utf-16" if is_wide else "utf-8-sig")
@@ -59,8 +65,13 @@ def check_savable(path: Path) -> None:
 def write_whole(path: Path, content: bytes) -> None:
     """Replace a file at one stroke, so that a crash leaves the one before."""
     draft = path.with_name(f".{path.name}.draft")
-    with draft.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except BaseException:  # such as a full disk, or Ctrl-C
+        with suppress(OSError):
+            draft.unlink()
+        raise

@@ -4,6 +4,7 @@ import ast
 import difflib
 import re
 import unicodedata
+import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -11,7 +12,7 @@ from seatview.errors import InvalidInput
 
 MAX_TEXT = 1000  # far beyond any real name, and short enough for Python's parser to stay shallow
 
-_CALL = re.compile(r"\s*([^()]*?)\s*(?:\((.*)\)\s*)?", re.DOTALL)
+_CALL = re.compile(r"([^()]*)(?:\((.*)\))?", re.DOTALL)
 _WORDS = {"true": True, "false": False, "none": None}
 _STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
@@ -24,7 +25,10 @@ def plain(name: str) -> str:
 def shown(value: Any) -> str:
     """A value for an error message: on one line, and cut short if it is long."""
     huge = isinstance(value, int) and value.bit_length() > 200
-    text = "a huge number" if huge else " ".join(repr(value).split())
+    try:
+        text = "a huge number" if huge else " ".join(repr(value).split())
+    except (ValueError, RecursionError):  # it holds a huge number, or is nested too deeply
+        text = f"a huge {type(value).__name__}"
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
@@ -42,19 +46,20 @@ def parse_call(text: str) -> tuple[str, dict[str, Any]]:
     if len(text) > MAX_TEXT:
         raise InvalidInput(f"A name with its options has at most {MAX_TEXT} characters, not {len(text)}.")
     problem = InvalidInput(f"Cannot read {shown(text)}. Write it as name or name(option=value, ...).")
-    found = _CALL.fullmatch(text)
+    found = _CALL.fullmatch(text.strip())
     if not found:
         raise problem
     # A dash inside a word is part of the word, as in `on-sink=flag`.
     arguments = re.sub(r"(?<=[A-Za-z]{2})-(?=[A-Za-z])", "_", (found[2] or "").translate(_STRAIGHT_QUOTES))
     try:
-        call = ast.parse(f"f({arguments})", mode="eval").body
+        with warnings.catch_warnings(action="ignore"):  # Python's own remarks, as on `1if` or a backslash
+            call = ast.parse(f"f({arguments})", mode="eval").body
         if not isinstance(call, ast.Call) or not isinstance(call.func, ast.Name) or call.args:
             raise problem
         pairs = [(keyword.arg or "", _value(keyword.value)) for keyword in call.keywords]
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         raise problem from None
-    return found[1], merge_options(pairs)
+    return found[1].rstrip(), merge_options(pairs)
 
 
 def merge_options(*sources: Iterable[tuple[str, Any]]) -> dict[str, Any]:
@@ -63,9 +68,15 @@ def merge_options(*sources: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     for source in sources:
         for name, value in source:
             earlier = merged.setdefault(plain(name), value)
-            if earlier is not value and earlier != value:
+            if earlier is not value and _listed(earlier) != _listed(value):
                 raise InvalidInput(f"{name} is given twice, as {shown(earlier)} and as {shown(value)}.")
     return merged
+
+
+def _listed(value: Any) -> Any:
+    """Lists, tuples and arrays alike, so that two values compare as a whole."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return list(map(_listed, value)) if isinstance(value, list | tuple) else value
 
 
 def format_call(name: str, options: Mapping[str, Any]) -> str:
