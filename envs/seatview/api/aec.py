@@ -40,8 +40,9 @@ class AECEnv(Shell, pettingzoo.AECEnv):
 
     def last(self, observe: bool = True) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
         """The selected agent's observation, its rewards since it last acted, whether it is done, its info."""
-        world, agent = self._check_running(), self.agent_selection
-        observation = world.observe(self._seats[agent]) if observe else None
+        self._check_running()
+        agent = self.agent_selection
+        observation = self.observe(agent) if observe else None
         return (
             observation,
             self._cumulative_rewards[agent],
