@@ -41,8 +41,9 @@ lint: setup
 bench: setup
 	$(BIN)/python -m benchmarks.performance
 
-bench-strength: setup
+bench-strength: setup $(FRAMEWORKS)/ready
 	$(BIN)/python -m benchmarks.strength
 	$(BIN)/python -m benchmarks.results
 	$(BIN)/python -m benchmarks.learned
 	$(BIN)/python -m benchmarks.training
+	$(FRAMEWORKS)/bin/python -m benchmarks.frameworks
