@@ -75,7 +75,9 @@ def refuse_first(position: Position, seats: int) -> None:
 def refuse_stock(position: Position) -> None:
     """For a game that has none. An empty one is as good as none."""
     stock = position.get("stock", "")
-    is_empty = not stock.strip() if isinstance(stock, str) else _is_list(stock) and not len(stock)
+    is_empty = (
+        not stock.strip() if isinstance(stock, str) else _is_list(stock) and not any(True for _ in stock)
+    )
     if not is_empty:
         raise InvalidInput(f"This game has no stock, so {shown(stock)} cannot be one. Leave stock out.")
 
