@@ -52,7 +52,7 @@ def load(game: "GameLike", **options: Any) -> "Game":
 
 def load_replay(path: str | PathLike[str]) -> "Replay":
     """A saved game. It is played through on loading, and refused if a move or the result does not hold."""
-    from seatview.core.replay import read_replay
+    from seatview.core.replay_reader import read_replay
 
     return read_replay(path)
 

@@ -3,7 +3,8 @@
 from html import escape
 
 import seatview
-from seatview_baselines.tournaments.standings import Tournament, printable
+from seatview.core.naming import printable
+from seatview_baselines.tournaments.standings import Tournament
 
 _AT_PAR, _ABOVE, _BELOW = (247, 247, 247), (67, 147, 195), (230, 120, 70)  # dark text reads on them all
 _STYLE = """

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from itertools import permutations
 from typing import Any
 
-from seatview_baselines.tournaments.standings import Tournament, printable
+from seatview.core.naming import printable
+from seatview_baselines.tournaments.standings import Tournament
 
 _NO_INTERVAL = None, None
 _NOT_TEXT = tuple("=+-@0123456789")  # a spreadsheet reads a formula, a number or a date

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
+from seatview.core.naming import printable
 from seatview_baselines.arena.intervals import Interval
 from seatview_baselines.arena.report import Report
 
@@ -111,8 +112,3 @@ class Tournament(Report):
         ]
         heading = f"{self.setting}. Win share of row against column; par {self.par:.1%}."
         return "\n\n".join([heading, "\n".join(table), *self.notes()])
-
-
-def printable(text: str) -> str:
-    """With control characters spelt out, so that a name can neither steer a terminal nor break a line."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)

@@ -22,6 +22,11 @@ def plain(name: str) -> str:
     return re.sub(r"[-\s]+", "_", unicodedata.normalize("NFKC", name).strip().lower())
 
 
+def printable(text: str) -> str:
+    """With control characters spelt out, so that a name can neither steer a terminal nor break a line."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
 def shown(value: Any) -> str:
     """A value for an error message: on one line, and cut short if it is long."""
     huge = isinstance(value, int) and value.bit_length() > 200

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from seatview.core.naming import MAX_TEXT
+from seatview.core.naming import MAX_TEXT, printable
 from seatview.core.options import Real
 
 PACE = Real(1.0, 0.0, 60.0, "Seconds for each move.")
@@ -36,11 +36,6 @@ def _read() -> str:
         return sys.stdin.readline(MAX_TEXT)
     line = sys.stdin.buffer.readline(MAX_TEXT)
     return line.decode(sys.stdin.encoding, "replace").removeprefix("\ufeff")
-
-
-def printable(text: str) -> str:
-    """Text from outside, without the codes that would steer a terminal."""
-    return "".join(letter if letter.isprintable() else "?" for letter in text)
 
 
 def pause(seconds: float) -> None:

@@ -14,7 +14,8 @@ from seatview.core.files import check_savable, save_file, user_path
 from seatview.core.history import History
 from seatview.core.naming import plain
 from seatview.core.options import check_whole
-from seatview.core.replay import Replay, read_replay
+from seatview.core.replay import Replay
+from seatview.core.replay_reader import read_replay
 from seatview.core.text import plural
 from seatview.core.world import World
 from seatview.errors import InvalidInput

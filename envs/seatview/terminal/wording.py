@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from seatview.core.actions import agent_name
 from seatview.core.game import Game
-from seatview.core.naming import MAX_TEXT
+from seatview.core.naming import MAX_TEXT, printable
 from seatview.core.replay import Replay
-from seatview.terminal.screen import printable
 
 
 def line_up(game: Game, players: Sequence[str]) -> str:
