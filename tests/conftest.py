@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 
@@ -19,6 +20,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 pytest.register_assert_rewrite("tests.table")
+
+# A run in the background inherits an ignored SIGINT, and would hand that on to the processes that it starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

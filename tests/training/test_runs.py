@@ -70,9 +70,17 @@ def test_a_process_that_is_stopped_goes_on_to_the_same_end(stop, status, tmp_pat
     settings = preset("dominoes", **EVERYTHING | {"steps": 128 * 60, "save_every": 0.05})
     (tmp_path / "mine.toml").write_text(settings.to_toml())
     train("dominoes", whole, settings, progress=False)
-    # A test run in the background inherits an ignored SIGINT.
-    script = "import signal as s, seatview.cli as c; s.signal(2, s.default_int_handler); exit(c.main())"
-    command = [sys.executable, "-c", script, "train", "dominoes", "--config", "mine.toml", "--out", "parts"]
+    command = [
+        sys.executable,
+        "-m",
+        "seatview",
+        "train",
+        "dominoes",
+        "--config",
+        "mine.toml",
+        "--out",
+        "parts",
+    ]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
         while process.poll() is None and not (
             (parts / "policy.json").exists() and description(parts)["training"]["steps"]
