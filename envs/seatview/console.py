@@ -25,6 +25,14 @@ def print_json(data: Any) -> None:
     print(json.dumps(data, indent=2))
 
 
+def print_report(result: Any, as_json: bool) -> None:
+    """A result's text, or its `to_dict()` as JSON."""
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        print(result)
+
+
 def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     table = Table(title=title, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD, pad_edge=False)
     for name in header:

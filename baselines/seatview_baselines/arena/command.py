@@ -1,10 +1,9 @@
 """`seatview eval` and `seatview compare`."""
 
-from seatview.console import asides_to_stderr, print_json
+from seatview.console import asides_to_stderr, print_report
 from seatview_baselines.arena.cluster import cluster_executor
 from seatview_baselines.arena.comparison import compare
 from seatview_baselines.arena.evaluation import evaluate
-from seatview_baselines.arena.report import Report
 
 
 def eval_command(
@@ -75,10 +74,3 @@ def compare_command(
     with asides_to_stderr(), cluster_executor(cluster, workers) as executor:
         result = compare(game, a, b, others, deals, seed, workers=workers, executor=executor, progress=True)
     print_report(result, json)
-
-
-def print_report(result: Report, json: bool) -> None:
-    if json:
-        print_json(result.to_dict())
-    else:
-        print(result)

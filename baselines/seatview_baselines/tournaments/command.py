@@ -5,11 +5,10 @@ import sys
 import warnings
 from pathlib import Path
 
-from seatview.console import asides_to_stderr
+from seatview.console import asides_to_stderr, print_report
 from seatview.core.files import user_path
 from seatview.errors import InvalidInput
 from seatview_baselines.arena.cluster import cluster_executor
-from seatview_baselines.arena.command import print_report
 from seatview_baselines.tournaments.folder import write_text
 from seatview_baselines.tournaments.round_robin import tournament
 
