@@ -19,9 +19,7 @@ pytestmark = pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="It 
 @pytest.fixture
 def ctrl_c():
     """A function that presses it, from any thread."""
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield lambda: signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
-    signal.signal(signal.SIGINT, before)
+    return lambda: signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
 
 
 def test_it_gets_through_in_the_middle_of_a_slow_bots_move(ctrl_c):

@@ -101,11 +101,8 @@ def test_ctrl_c_ends_the_command_even_while_a_policy_hangs(tmp_path):
     (tmp_path / "hanging.py").write_text(
         "import sys, time\ndef act(obs, rng):\n    print('asked', flush=True)\n    time.sleep(600)"
     )
-    script = (
-        "import signal, sys, seatview.cli; signal.signal(signal.SIGINT, signal.default_int_handler); "
-        "sys.exit(seatview.cli.main('eval dominoes hanging:act random --workers 2'.split()))"
-    )
-    with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, stderr=subprocess.PIPE) as process:
+    command = [sys.executable, "-m", "seatview", "eval", "dominoes", "hanging:act", "random", "--workers=2"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE) as process:
         try:
             assert process.stderr.readline().strip() == b"asked"
             process.send_signal(signal.SIGINT)
