@@ -1,17 +1,17 @@
 """A game under one set of options: its sizes, its action names, its views and their observations."""
 
-import difflib
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
+from seatview.core.action_names import ActionReader
 from seatview.core.actions import agent_name, as_action
 from seatview.core.codec import FINE, Layout
 from seatview.core.contract import GameSpec
 from seatview.core.drivers import IMPLAUSIBLE, drivers, encode_one
-from seatview.core.naming import MAX_TEXT, format_call, merge_options, parse_call, shown
+from seatview.core.naming import format_call, merge_options, parse_call, shown
 from seatview.core.options import Settings
 from seatview.core.record import Array
 from seatview.core.rng import draw_keys
@@ -63,18 +63,11 @@ class Game:
 
     def action_id(self, name: str) -> int:
         """The id of an action name, in any letter case and spacing."""
-        if not isinstance(name, str):
-            raise InvalidInput(f"An action name is text, not {shown(name)}.")
-        typed = self.spec.tidy(name[:MAX_TEXT])
-        if typed not in self._action_ids:
-            close = difflib.get_close_matches(typed, self._action_ids, n=1)
-            guess = f' Did you mean "{self.action_names[self._action_ids[close[0]]]}"?' if close else ""
-            raise InvalidInput(f"{self} has no action {shown(name)}.{guess}")
-        return self._action_ids[typed]
+        return self.action_reader.action_id(name)
 
     @cached_property
-    def _action_ids(self) -> dict[str, int]:
-        return {self.spec.tidy(name): action for action, name in enumerate(self.action_names)}
+    def action_reader(self) -> ActionReader:
+        return ActionReader(str(self), self.action_names, self.spec.tidy)
 
     def illegal(self, seat: int, action: int, legal: Sequence[int]) -> IllegalAction:
         """The error for an illegal action. It tells the seat nothing that its mask does not."""

@@ -23,7 +23,7 @@ def read_move(game: Game, text: str, legal: Sequence[int]) -> int:
         raise InvalidInput('Type a move, or "help".')
 
     text = text[:MAX_TEXT]
-    named = game._action_ids.get(tidy(text))
+    named = game.action_reader.find(text)
     if named in names:
         return named
     verbs = {name.split()[0] for name in names.values()}
