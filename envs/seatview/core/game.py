@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -24,6 +24,8 @@ from seatview.registry import find_spec, is_registered
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+Seats = TypeVar("Seats", int, Array)
 
 NO_WORLD = "No deal fits this observation, so no game can have produced it."
 
@@ -53,6 +55,10 @@ class Game:
         self.num_actions = len(self.action_names)
         self.layout = Layout(spec.View, self.rules_record)
         self.observation_size = self.layout.size
+
+    def side_of(self, seat: Seats) -> Seats:
+        """The side that a seat plays for, or that of each seat in an array. Partners sit alternately."""
+        return seat % self.num_sides
 
     def action_name(self, action: Any) -> str:
         """The name of an action id."""
