@@ -98,6 +98,24 @@ def _words(_: Any, record: Any) -> Any:
     return array_type(record), emit
 
 
+@intrinsic
+def _address_of(_: Any, record: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.ptrtoint(args[0], ir.IntType(64))
+
+    return types.int64(record), emit
+
+
+@intrinsic
+def _at_address(_: Any, record_class: Any, address: Any) -> Any:
+    record = record_class.instance_type
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.inttoptr(args[1], context.get_value_type(record))
+
+    return record(record_class, types.int64), emit
+
+
 if TYPE_CHECKING:
 
     def local(record: type[R]) -> R:
@@ -115,5 +133,12 @@ if TYPE_CHECKING:
     def words(record: Record) -> Array:
         """The record's memory as 16-bit words."""
 
+    def address_of(record: Record) -> int:
+        """Where the record's bytes are, for `at_address`."""
+
+    def at_address(record: type[R], address: int) -> R:
+        """The record whose bytes are at this address. The caller makes sure that it is still alive."""
+
 else:
     local, local_array, clear, copy, words = _local, _local_array, _clear, _copy, _words
+    address_of, at_address = _address_of, _at_address

@@ -1,0 +1,24 @@
+import numpy as np
+
+from seatview.core.jit import driver
+from seatview.core.memory import address_of, at_address, local
+from seatview.core.record import Large, Record, Small
+
+
+class Pair(Record):
+    small: Small
+    large: Large
+
+
+@driver
+def write_through_addresses(pairs):
+    pair = local(Pair)
+    at_address(Pair, address_of(pair)).large = 7
+    at_address(Pair, address_of(pairs[1])).small = pair.large
+    return address_of(pairs[1])
+
+
+def test_an_address_leads_back_to_its_record():
+    pairs = Pair.zeros(2)
+    assert write_through_addresses(pairs) == pairs.ctypes.data + pairs.itemsize
+    assert np.array_equal(pairs["small"], [0, 7])
