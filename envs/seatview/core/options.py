@@ -1,5 +1,6 @@
 """Options of games and bots, declared once: their defaults, checks, docs and compiled form."""
 
+import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -160,7 +161,7 @@ class Wholes(Option):
 def options_of(record: type[Record]) -> dict[str, Option]:
     """A record's options, its own before those that it inherits."""
     declared = {name: member for name, member in record.members.items() if isinstance(member, Option)}
-    own = vars(record).get("__annotations__", {})
+    own = inspect.get_annotations(record)
     return {name: declared[name] for name in own if name in declared} | declared
 
 
