@@ -16,7 +16,7 @@ from seatview.core.team import CHUNK, LEADER, Shift, Team, take_rows
 
 @pytest.fixture(autouse=True)
 def four_cores(monkeypatch):
-    monkeypatch.setattr(os, "cpu_count", lambda: 4)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda process: {0, 1, 2, 3}, raising=False)
 
 
 @driver
@@ -38,6 +38,13 @@ def test_every_row_is_done_once_before_run_returns(rows, threads):
 
 def test_a_team_is_no_larger_than_the_cores_or_the_work():
     assert [Team(rows, 256).members for rows in (1, CHUNK + 1, 10**6)] == [1, 2, 4]
+
+
+def test_only_the_cores_that_the_process_may_run_on_count(monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 64)
+    assert Team(10**6, 256).members == team.usable_cores() == 4
+    monkeypatch.delattr(os, "sched_getaffinity")  # as on Windows and macOS
+    assert team.usable_cores() == 64
 
 
 def test_a_late_helper_holds_nothing_up_and_finds_nothing_left(monkeypatch):

@@ -85,12 +85,19 @@ def _rows_finished(board: Array) -> int:
     return fetch(board, _FINISHED)
 
 
+def usable_cores() -> int:
+    """The cores that this process may run on. `taskset` and cluster schedulers grant fewer than there are."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
 class Team:
-    """It has no more members than there are cores, or chunks of rows."""
+    """It has no more members than there are usable cores, or chunks of rows."""
 
     def __init__(self, rows: int, threads: int) -> None:
         self._rows = rows
-        self.members = min(threads, os.cpu_count() or 1, -(-rows // CHUNK))
+        self.members = min(threads, usable_cores(), -(-rows // CHUNK))
         self._board = np.zeros(_LINE, np.int64)
 
     def run(self, work: Callable[..., None], *arguments: Any) -> None:
