@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from seatview.core.game import Game
-from seatview.core.policy import Policy, policy_name
+from seatview.core.policy import POLICY_FAILURES, Policy, describe_failure, policy_name
 from seatview.core.record import Array
 from seatview.core.tables import Observation
 from seatview.errors import PolicyError
@@ -27,8 +27,8 @@ def _ask(policy: Any, obs: Observation) -> Array:
             return policy.probabilities(obs)
         singles = ({key: rows[row].copy() for key, rows in obs.items()} for row in range(count))
         answers = [np.array(policy.probabilities(one), float) for one in singles]
-    except Exception as error:
-        raise _fault(policy, f"failed with {type(error).__name__}: {error}") from error
+    except POLICY_FAILURES as error:
+        raise _fault(policy, f"failed with {describe_failure(error)}") from error
     for shape in {answer.shape for answer in answers} - {(actions,)}:
         raise _fault(policy, f"have shape {shape}, not ({actions},): one for each action")
     return np.stack(answers)

@@ -19,7 +19,7 @@ from typing import Any, cast
 
 import seatview
 from seatview.core.game import Game
-from seatview.core.policy import Policy, policy_name
+from seatview.core.policy import POLICY_FAILURES, Policy, describe_failure, policy_name
 from seatview.errors import InvalidInput, SeatviewError
 from seatview_baselines.loading import load
 
@@ -43,10 +43,10 @@ def wrap(policy: Policy, given: Any, game: Game) -> Policy:
     name = policy_name(policy)
     try:
         content = _dumps(policy)
-    except Exception as error:
+    except POLICY_FAILURES as error:
         if not isinstance(given, str | os.PathLike):
             raise InvalidInput(
-                f"The policy {name} cannot be sent to another process ({type(error).__name__}: {error}). "
+                f"The policy {name} cannot be sent to another process ({describe_failure(error)}). "
                 "Name it as module:attribute, or use threads."
             ) from error
         content = pack(_Call(load, (given, game)))
@@ -56,9 +56,9 @@ def wrap(policy: Policy, given: Any, game: Game) -> Policy:
 def pack(task: Any) -> bytes:
     try:
         return _dumps(task)
-    except Exception as error:
+    except POLICY_FAILURES as error:
         raise InvalidInput(
-            f"This game cannot be sent to another process ({type(error).__name__}: {error}). Use threads."
+            f"This game cannot be sent to another process ({describe_failure(error)}). Use threads."
         ) from error
 
 
@@ -86,8 +86,8 @@ def _open(name: str, content: bytes, run: str) -> Policy:
     """A worker keeps a policy from chunk to chunk, but never from one run to the next."""
     try:
         return pickle.loads(content)
-    except Exception as error:
+    except POLICY_FAILURES as error:
         raise InvalidInput(
-            f"A worker cannot load the policy {name} ({type(error).__name__}: {error}). "
+            f"A worker cannot load the policy {name} ({describe_failure(error)}). "
             "Install its code on every worker, or put its folder on their PYTHONPATH."
         ) from error

@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from seatview.core.game import Game
-from seatview.core.policy import Player, Policy, PolicyFault, policy_name
+from seatview.core.policy import Player, Policy, PolicyFault
 from seatview.core.record import Array
 from seatview.core.stopping import stop_if_asked
 from seatview.core.tables import Observation, Tables
@@ -44,23 +44,16 @@ class ArenaPlayer(Player):
 
     def _ask(self, obs: Observation, rows: Array, seat: int, rng: np.random.Generator) -> Array:
         stop_if_asked()
-        try:
-            if self._cold:
-                self._cold, first = False, {key: batch[:1].copy() for key, batch in obs.items()}
-                with suppress(PolicyFault):
-                    super()._ask(first, rows[:1], seat, np.random.default_rng(0))
-            began = time.perf_counter()
-            actions = super()._ask(obs, rows, seat, rng)
-        except SystemExit as error:
-            raise PolicyFault(
-                f"The policy {policy_name(self.policy)} called exit({error.code!r})",
-                None if self.batched else self._row,
-            ) from error
+        if self._cold:
+            self._cold, first = False, {key: batch[:1].copy() for key, batch in obs.items()}
+            with suppress(PolicyFault):
+                super()._ask(first, rows[:1], seat, np.random.default_rng(0))
+        began = time.perf_counter()
+        actions = super()._ask(obs, rows, seat, rng)
         self.seconds += time.perf_counter() - began
         self.moves += len(rows)
         return actions
 
     def _policy_at(self, row: int, seat: int) -> Policy:
         stop_if_asked()
-        self._row = row
         return super()._policy_at(row, seat)

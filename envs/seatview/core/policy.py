@@ -16,6 +16,9 @@ from seatview.core.rng import derive
 from seatview.core.tables import Observation, Tables
 from seatview.errors import PolicyError
 
+POLICY_FAILURES = Exception, SystemExit
+"""What to catch around a policy's code. Its `sys.exit()` must not end the program, and Ctrl-C must."""
+
 _ONE_AT_A_TIME = threading.RLock()
 
 
@@ -34,6 +37,13 @@ def find_policy(policy: Any, game: Game) -> Policy:
 def policy_name(policy: Policy) -> str:
     name = getattr(policy, "name", None)
     return name if isinstance(name, str) else type(policy).__name__
+
+
+def describe_failure(error: BaseException) -> str:
+    """One of the `POLICY_FAILURES` for a message: its type, and what it says."""
+    if isinstance(error, SystemExit):
+        return f"SystemExit: it called exit({'' if error.code is None else repr(error.code)})"
+    return f"{type(error).__name__}: {error}"
 
 
 def policy_stream(seed: int, *owner: str | int) -> np.random.Generator:
@@ -91,11 +101,9 @@ class Player:
                 # Copies, since a slice would lead back to the other games through its `base`.
                 one = {key: batch[index].copy() for key, batch in obs.items()}
                 actions[index] = as_action(self._policy_at(row, seat).act(one, rng))
-        except Exception as error:
+        except POLICY_FAILURES as error:
             name = policy_name(self.policy)
-            raise PolicyFault(
-                f"The policy {name} failed with {type(error).__name__}: {error}", row
-            ) from error
+            raise PolicyFault(f"The policy {name} failed with {describe_failure(error)}", row) from error
         return actions
 
     def _policy_at(self, row: int, seat: int) -> Policy:
