@@ -5,6 +5,7 @@ import os
 import pkgutil
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ import numpy as np
 
 from seatview.core.files import user_path
 from seatview.core.game import Game, GameLike, load_game
-from seatview.core.naming import merge_options, parse_call, plain, shown, unknown
+from seatview.core.naming import MAX_TEXT, failure, merge_options, parse_call, plain, shown, unknown
 from seatview.core.policy import Policy, policy_name
 from seatview.core.tables import Observation
 from seatview.errors import InvalidInput, SeatviewError
@@ -34,11 +35,14 @@ def load(policy: Any, game: GameLike, **options: Any) -> Policy:
         return _adopt(policy, loaded, options)
 
     known = entries(loaded)
-    name, typed = (policy, {}) if _is_path(policy) else _split(policy)
+    name, typed = _split(policy)
     options = merge_options(typed.items(), options.items())
     if plain(name) in known:
-        return known[plain(name)].make(loaded, **options)
-    if _is_path(name) or "/" in name or os.sep in name:
+        try:
+            return known[plain(name)].make(loaded, **options)
+        except SystemExit as error:  # in a registered factory, or the module of an entry point
+            raise InvalidInput(f"Cannot make the policy {name}: {failure(error)}") from error
+    if _is_path(name) or _has_slash(name):
         return _open_checkpoint(Path(name), loaded, options)
     if is_import(name):
         return _adopt(_import(name), loaded, options)
@@ -55,12 +59,43 @@ def _is_path(text: str) -> bool:
     return bool(text) and os.path.exists(user_path(text))
 
 
+def is_checkpoint(text: str) -> bool:
+    """Whether it is the path of a folder that describes a policy."""
+    return os.path.isfile(user_path(text) / "policy.json")
+
+
+def _has_slash(text: str) -> bool:
+    return "/" in text or os.sep in text
+
+
 def _split(text: str) -> tuple[str, dict[str, Any]]:
-    """`parse_call`, but for a folder whose own name may hold brackets."""
-    folder, bracket, rest = text.rpartition("(")
-    if bracket and _is_path(folder):
-        return folder, parse_call(f"checkpoint({rest}")[1]
-    return parse_call(text)
+    """`parse_call`, but for a folder whose own name may hold brackets, as those of a sweep do."""
+    readings = []
+    for bracket in re.finditer(r"\(", text[:MAX_TEXT]):
+        if _is_path(folder := text[: bracket.start()]):
+            with suppress(InvalidInput):
+                readings.append((folder, parse_call(f"checkpoint{text[bracket.start() :]}")[1]))
+    if _is_path(text):
+        for folder, options in readings:
+            if is_checkpoint(text) and is_checkpoint(folder) and _suit_a_checkpoint(options):
+                raise InvalidInput(
+                    f"{text} is a checkpoint, and also {folder} with options. Write {text}/ for the first, "
+                    f"or {folder}/{text.removeprefix(folder)} for the second."
+                )
+        return text, {}
+    if readings:
+        return readings[-1]
+    try:
+        return parse_call(text)
+    except InvalidInput:
+        name = text.partition("(")[0].strip()
+        if _has_slash(name) and not _is_path(name):  # a mistyped folder, more likely than mistyped options
+            return text.strip(), {}
+        raise
+
+
+def _suit_a_checkpoint(options: dict[str, Any]) -> bool:
+    return all(name == "greedy" or (name == "network" and is_import(str(options[name]))) for name in options)
 
 
 def _open_checkpoint(path: Path, game: Game, options: dict[str, Any]) -> Policy:
@@ -72,8 +107,8 @@ def _open_checkpoint(path: Path, game: Game, options: dict[str, Any]) -> Policy:
 def _import(name: str) -> Any:
     try:
         return pkgutil.resolve_name(name)
-    except Exception as error:
-        raise InvalidInput(f"Cannot import the policy {name}: {type(error).__name__}: {error}") from error
+    except (Exception, SystemExit) as error:
+        raise InvalidInput(f"Cannot import the policy {name}: {failure(error)}") from error
 
 
 @dataclass(frozen=True)
@@ -116,7 +151,5 @@ def _build(maker: Any, game: Game, options: dict[str, Any]) -> Any:
         return maker(**options, **({"game": game} if "game" in parameters else {}))
     except SeatviewError:
         raise
-    except Exception as error:
-        raise InvalidInput(
-            f"Cannot make a policy from {maker.__name__}: {type(error).__name__}: {error}"
-        ) from error
+    except (Exception, SystemExit) as error:
+        raise InvalidInput(f"Cannot make a policy from {maker.__name__}: {failure(error)}") from error

@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 
@@ -57,6 +59,7 @@ def test_names_and_options_are_read_as_people_type_them():
         ("random(game=1)", "dominoes", "Unknown random option"),
         ("classic_pimc", "dominoes(seats=4)", "two seats without drawing"),
         ("no/such/run", "dominoes", "no checkpoint folder"),
+        ("no/such(run)/here", "dominoes", "no checkpoint folder"),
         ("no_such_module:Bot", "dominoes", "Cannot import"),
         ("math:pi", "dominoes", "no method act"),
         (baselines.load("heuristic", "dominoes"), "dominoes(seats=4)", "is for dominoes, not for"),
@@ -106,3 +109,28 @@ def test_random_follows_its_probabilities():
     assert np.array_equal(bot.probabilities(obs), obs["action_mask"] / 7)
     counts = np.bincount(bot.act_batch(stacked([obs] * 7000), np.random.default_rng(0)), minlength=80)
     assert counts == pytest.approx(1000 * obs["action_mask"].astype(int), rel=0.12)
+
+
+def test_a_count_may_have_an_exponent():
+    assert baselines.load("pimc(samples=1e2)", "dominoes").name == "pimc(samples=100)"
+
+
+@pytest.mark.parametrize(
+    ("module", "source"),
+    [
+        ("exits_on_import", "raise SystemExit"),
+        ("exits_when_made", "class Bot:\n    def __init__(self):\n        raise SystemExit(0)"),
+    ],
+)
+def test_a_policy_that_exits_while_it_is_loaded_is_an_error(module, source, tmp_path, monkeypatch):
+    (tmp_path / f"{module}.py").write_text(source)
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(seatview.InvalidInput, match=r"Bot: it called exit\(0?\)"):
+        baselines.load(f"{module}:Bot", "dominoes")
+
+
+def test_a_registered_factory_that_exits_is_an_error(monkeypatch):
+    monkeypatch.setattr(baselines.registry, "_registered", {})
+    baselines.register("quitter", lambda game: sys.exit())
+    with pytest.raises(seatview.InvalidInput, match="quitter: it called exit"):
+        baselines.load("quitter", "dominoes")

@@ -81,9 +81,8 @@ def load_policy(
     if not all(tensor.isfinite().all() for tensor in weights.values()):
         raise damaged(path, f"{WEIGHTS} holds numbers that are not finite")
     network.load_state_dict(weights, assign=True)
-    named = {name: repr(value) if name == "network" else value for name, value in options.items()}
     return NetworkPolicy(
-        wanted, network.eval(), options.get("greedy", stored_greedy), format_call(str(path), named)
+        wanted, network.eval(), options.get("greedy", stored_greedy), format_call(str(path), options)
     )
 
 

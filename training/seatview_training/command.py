@@ -1,23 +1,22 @@
 """`seatview train`."""
 
 import os
-import re
 import shlex
 import signal
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import seatview
 from seatview.console import asides_to_stderr, print_json
 from seatview.core.files import user_path
-from seatview.core.naming import merge_options, parse_call, shown
+from seatview.core.naming import merge_options
 from seatview.errors import InvalidInput
 from seatview_training.checkpoint import DESCRIPTION, read_description
 from seatview_training.curve import CURVE
+from seatview_training.flags import read_changes, read_opponents
 from seatview_training.folder import stored_settings
 from seatview_training.ppo import train
 from seatview_training.presets import suited_to
@@ -65,10 +64,12 @@ def train_command(
         raise InvalidInput("--resume needs --out, the folder of the run.")
     folder = user_path(out or Path("runs", f"{loaded.name}-{time.strftime('%Y%m%d-%H%M%S')}"))
     flags = {"minutes": minutes, "steps": steps, "seed": seed, "threads": workers, "device": device}
-    given = flags | {"opponents": _mix(opponent), "clone": clone, "network": network}
+    with asides_to_stderr():
+        opponents = read_opponents(opponent, loaded) or None
+    given = flags | {"opponents": opponents, "clone": clone, "network": network}
     changes = (
         read_settings(config) if config else {},
-        merge_options([pair for pair in given.items() if pair[1] is not None], *map(_changes, set)),
+        merge_options([pair for pair in given.items() if pair[1] is not None], *map(read_changes, set)),
     )
     settings = stored_settings(folder, *changes) if resume else layered(suited_to(loaded), *changes)
     try:
@@ -81,22 +82,6 @@ def train_command(
         raise
     if is_leader():
         _report(str(loaded), folder, json)
-
-
-def _mix(opponents: Sequence[str]) -> list[tuple[str, float]] | None:
-    weighted = (re.fullmatch(r"(.*?)(?:=\s*(-?\d*\.?\d+))?", text.strip(), re.DOTALL) for text in opponents)
-    return [(found[1], float(found[2] or 1)) for found in weighted if found] or None
-
-
-def _changes(text: str) -> list[tuple[str, Any]]:
-    """A value that is no literal, such as a path or a policy with options, is taken as text."""
-    try:
-        return list(parse_call(f"settings({text})")[1].items())
-    except InvalidInput:
-        name, equals, value = text.partition("=")
-        if not equals:
-            raise InvalidInput(f"--set takes name=value, not {shown(text)}.") from None
-        return [(name, value.strip())]
 
 
 @contextmanager

@@ -13,7 +13,7 @@ import tomli_w
 from seatview.api.opponents import read_pool
 from seatview.core.files import check_format, read_text, user_path
 from seatview.core.naming import merge_options, plain, shown, unknown
-from seatview.core.options import Option, Real, Switch, Whole, Wholes
+from seatview.core.options import Option, Real, Switch, Whole, Wholes, whole_if_exact
 from seatview.core.policy import policy_name
 from seatview.core.rng import check_seed
 from seatview.errors import InvalidInput
@@ -22,6 +22,7 @@ FORMAT = 1
 MAX_ROLLOUT = 2**22  # decisions held in memory at once
 HIDDEN = Wholes((), 1, 16_384, 16, "")
 SELF, PAST, NONE = "self", "past", "none"
+POLICY_SETTINGS = ("opponents", "clone", "reference", "score_against")
 BUDGET = ("minutes", "steps")
 _MAX_FILE, _MAX_LINE = 2**16, 2000  # the parser's time grows with the square of a dotted key's length
 _PYTHON_WORD = re.compile(r"^([\w \t-]+=[ \t]*)(true|false|none)\b", re.IGNORECASE | re.MULTILINE)
@@ -157,7 +158,7 @@ _LIMITS: Mapping[str, Option] = {
 
 def _standard_forms(given: Settings) -> dict[str, Any]:
     forms = {
-        name: limits.check(name, _whole_if_exact(getattr(given, name)))
+        name: limits.check(name, limits.typed(getattr(given, name)))
         for name, limits in _LIMITS.items()
         if getattr(given, name) is not None or name not in BUDGET
     }
@@ -170,7 +171,7 @@ def _standard_forms(given: Settings) -> dict[str, Any]:
     listed = given.score_against if isinstance(given.score_against, list | tuple) else [given.score_against]
     against = tuple(_policy("score_against", policy) for policy in listed)
     return forms | {
-        "seed": check_seed(given.seed),
+        "seed": check_seed(whole_if_exact(given.seed)),
         "device": plain(given.device),
         "opponents": _pool(given.opponents),
         "clone": _policy("clone", given.clone),
@@ -190,11 +191,6 @@ def _pool(given: Any) -> tuple[tuple[Any, float], ...]:
     for name in (name for name, times in names.items() if times > 1):  # a stored pool has each name once
         raise InvalidInput(f"opponents has {name} twice. Name it once, with the whole of its weight.")
     return pool
-
-
-def _whole_if_exact(value: Any) -> Any:
-    """People write a million steps as 1e6."""
-    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value
 
 
 def _policy(setting: str, given: Any) -> Any:

@@ -1,20 +1,17 @@
 """Names as people type them: `Liars-Dice(dice=1, ones=plain)`. The text is parsed, never evaluated."""
 
-import ast
 import difflib
 import re
 import unicodedata
-import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from seatview.core.literals import read_options, write_value
 from seatview.errors import InvalidInput
 
-MAX_TEXT = 1000  # far beyond any real name, and short enough for Python's parser to stay shallow
+MAX_TEXT = 1000  # far beyond any real name
 
 _CALL = re.compile(r"([^()]*)(?:\((.*)\))?", re.DOTALL)
-_WORDS = {"true": True, "false": False, "none": None}
-_STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
 def plain(name: str) -> str:
@@ -37,6 +34,13 @@ def shown(value: Any) -> str:
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
+def failure(error: BaseException) -> str:
+    """What went wrong in a user's code, for an error message."""
+    if isinstance(error, SystemExit):
+        return f"it called exit({'' if error.code is None else shown(error.code)})"
+    return f"{type(error).__name__}: {error}"
+
+
 def unknown(kind: str, name: Any, known: Iterable[str]) -> InvalidInput:
     """The error for a name that is not among the known ones."""
     names = list(known)
@@ -47,22 +51,16 @@ def unknown(kind: str, name: Any, known: Iterable[str]) -> InvalidInput:
 
 
 def parse_call(text: str) -> tuple[str, dict[str, Any]]:
-    """Split `name(option=value, ...)` into the name as typed and its options."""
+    """Split `name(option=value, ...)` into the name and its options. No text in a value is changed."""
     if len(text) > MAX_TEXT:
         raise InvalidInput(f"A name with its options has at most {MAX_TEXT} characters, not {len(text)}.")
     problem = InvalidInput(f"Cannot read {shown(text)}. Write it as name or name(option=value, ...).")
     found = _CALL.fullmatch(text.strip())
     if not found:
         raise problem
-    # A dash inside a word is part of the word, as in `on-sink=flag`.
-    arguments = re.sub(r"(?<=[A-Za-z]{2})-(?=[A-Za-z])", "_", (found[2] or "").translate(_STRAIGHT_QUOTES))
     try:
-        with warnings.catch_warnings(action="ignore"):  # Python's own remarks, as on `1if` or a backslash
-            call = ast.parse(f"f({arguments})", mode="eval").body
-        if not isinstance(call, ast.Call) or not isinstance(call.func, ast.Name) or call.args:
-            raise problem
-        pairs = [(keyword.arg or "", _value(keyword.value)) for keyword in call.keywords]
-    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        pairs = read_options(found[2] or "")
+    except (ValueError, TypeError):  # the latter for a dict as a key
         raise problem from None
     return found[1].rstrip(), merge_options(pairs)
 
@@ -85,16 +83,9 @@ def _listed(value: Any) -> Any:
 
 
 def format_call(name: str, options: Mapping[str, Any]) -> str:
-    """The inverse of `parse_call`."""
-    listed = ", ".join(f"{option}={value}" for option, value in options.items())
+    """The inverse of `parse_call`. The word `none` stays bare: an option that has it reads None as it."""
+    listed = ", ".join(
+        f"{option}={value if isinstance(value, str) and value == 'none' else write_value(value)}"
+        for option, value in options.items()
+    )
     return f"{name}({listed})" if listed else name
-
-
-def _value(node: ast.expr) -> Any:
-    if isinstance(node, ast.Name):
-        return _WORDS.get(node.id.lower(), node.id)
-    if isinstance(node, ast.Tuple | ast.List):
-        return tuple(map(_value, node.elts))
-    if isinstance(node, ast.Dict) and all(node.keys):
-        return {_value(key): _value(value) for key, value in zip(node.keys, node.values, strict=True) if key}
-    return ast.literal_eval(node)

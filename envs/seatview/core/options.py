@@ -18,6 +18,11 @@ def is_whole(value: Any) -> bool:
     return isinstance(value, int | np.integer) and not isinstance(value, bool)
 
 
+def whole_if_exact(value: Any) -> Any:
+    """People write a million as 1e6. Any other value, or a float too large to be exact, stays as it is."""
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value
+
+
 def check_whole(name: str, value: Any, least: int, most: int) -> int:
     """The argument as an int, or an error that states its limits."""
     return Whole(least, least, most, "").check(name, value)
@@ -38,6 +43,10 @@ class Option:
     def read(self, value: Any) -> Any:
         """The value in its standard form, or None if it is not allowed."""
         raise NotImplementedError
+
+    def typed(self, value: Any) -> Any:
+        """What a user means by this value, before it is checked."""
+        return value
 
     def stored(self, value: Any) -> Any:
         """What a kernel sees for this value."""
@@ -62,6 +71,9 @@ class Whole(Option):
     @property
     def allowed(self) -> str:
         return f"a whole number from {self.least:,} to {self.most:,}"
+
+    def typed(self, value: Any) -> Any:
+        return whole_if_exact(value)
 
     def read(self, value: Any) -> int | None:
         return int(value) if is_whole(value) and self.least <= value <= self.most else None
@@ -148,6 +160,11 @@ class Wholes(Option):
     def allowed(self) -> str:
         return f"a list of 1 to {self.longest} whole numbers from {self.least} to {self.most}"
 
+    def typed(self, value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(whole_if_exact, value))
+        return tuple(map(whole_if_exact, value)) if isinstance(value, tuple) else whole_if_exact(value)
+
     def read(self, value: Any) -> tuple[int, ...] | None:
         items = value.tolist() if isinstance(value, np.ndarray) else value
         items = items if isinstance(items, list | tuple) else [items]
@@ -178,7 +195,9 @@ class Settings(Mapping[str, Any]):
         for name, value in merge_options(given.items()).items():
             if name not in declared:
                 raise unknown(f"{owner} option", name, declared)
-            self._values[name] = declared[name].check(f"The {owner} option {name}", value)
+            self._values[name] = declared[name].check(
+                f"The {owner} option {name}", declared[name].typed(value)
+            )
 
     def changed(self) -> dict[str, Any]:
         """The options that differ from their defaults."""
