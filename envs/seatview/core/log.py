@@ -2,6 +2,8 @@
 demand, so that an environment which is never asked for a history or a replay pays one list append a move.
 """
 
+import copy
+
 import numpy as np
 
 from seatview.core.history import History
@@ -18,6 +20,12 @@ class Log:
         self._tables = tables
         self._start = tables.states.tobytes()
         self._readers: dict[int, tuple[World, History]] = {}
+
+    def follow(self, tables: Tables, actions: list[int]) -> "Log":
+        """The log of a copy of the episode, given the copy's own tables and actions."""
+        other = copy.copy(self)
+        other._tables, other.actions, other._readers = tables, actions, {}
+        return other
 
     def history(self, seat: int) -> list[str]:
         """It goes on from where the last call for this seat stopped."""

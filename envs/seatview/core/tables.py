@@ -11,7 +11,7 @@ from seatview.core.drivers import count_illegal
 from seatview.core.options import check_whole
 from seatview.core.positions import pick_position
 from seatview.core.record import Array, clone
-from seatview.core.rng import derive
+from seatview.core.rng import check_seed, derive
 from seatview.core.table import WAIT, Moves, listed_actions
 from seatview.errors import IllegalAction
 
@@ -25,7 +25,10 @@ Observation = dict[str, Array]
 
 
 class Tables:
-    """The true states of some games. Rows and seats are int64 arrays that the caller keeps in range."""
+    """The true states of some games. Rows and seats are int64 arrays that the caller keeps in range.
+
+    It has no lock: whatever lets threads share it holds one.
+    """
 
     def __init__(self, game: "Game", count: int) -> None:
         self.game = game
@@ -57,6 +60,10 @@ class Tables:
         """Make each row's next episodes depend on the seed and the row's number alone."""
         self._seed_rows(self.rows, derive(seed, "deals"), first_table + self.rows)
 
+    def seed_afresh(self, rows: Array) -> None:
+        """Make these rows' next episodes unlike any copy's. Those in progress go on as they would have."""
+        self._seed_rows(rows, check_seed(None), rows)
+
     def _seed_rows(self, rows: Array, keys: Any, tables: Any) -> None:
         self.states["seed"][rows], self.states["table"][rows], self.states["episode"][rows] = keys, tables, 0
 
@@ -64,16 +71,17 @@ class Tables:
         """Start the next episode in these rows."""
         self.game.drivers.begin(self.states, self.moves, rows)
 
-    def reset(self, seed: int | list[int] | None, options: Any, rows: Array | None = None) -> None:
+    def reset(self, seed: int | list[int | None] | None, options: Any, rows: Array | None = None) -> None:
         """Start an episode in these rows, or in all: the first of the seed, or with none the next.
 
-        A list gives each row a seed of its own. `options` may fix the position; if it is refused, the games
-        in progress stand.
+        A list gives each row a seed of its own, or none. `options` may fix the position; if it is refused,
+        the games in progress stand.
         """
         position, rows = pick_position(options), self.rows if rows is None else rows
         fresh = self.copy() if position else self
         if isinstance(seed, list):
-            fresh._seed_rows(rows, [derive(seed[row], "deals") for row in rows], 0)
+            keys = {row: derive(own, "deals") for row in rows.tolist() if (own := seed[row]) is not None}
+            fresh._seed_rows(np.array(list(keys), np.int64), list(keys.values()), 0)
         elif seed is not None:
             fresh._seed_rows(rows, derive(seed, "deals"), rows)
         fresh.begin(rows)
@@ -93,7 +101,7 @@ class Tables:
         if count_illegal(self.moves, rows, actions, illegal):
             first = illegal.argmax()
             referee.object_to(self.complaint(rows[first], actions[first]))
-            actions[illegal] = -(1 << self.to_move(rows[illegal]) % self.game.num_sides)
+            actions[illegal] = -(1 << self.game.side_of(self.to_move(rows[illegal])))
 
     def complaint(self, row: int, action: int) -> IllegalAction:
         """The error for an illegal action of the seat to move."""

@@ -111,7 +111,15 @@ class Team:
         errors: list[Exception] = []
         for member in range(1, self.members):
             _helper(os.getpid(), member).put((work, (board, previous, member), arguments, errors))
-        work((board, previous, LEADER), *arguments)
+        try:
+            work((board, previous, LEADER), *arguments)
+            self._await_helpers(board, errors)
+        except KeyboardInterrupt:
+            if board[_OPEN]:  # the caller's next call must not meet a helper that still writes
+                self._await_helpers(board, errors)
+            raise
+
+    def _await_helpers(self, board: Array, errors: list[Exception]) -> None:
         while _rows_finished(board) < self._rows:
             if errors:
                 raise errors[0]

@@ -6,6 +6,7 @@ import numpy as np
 
 from seatview.core.actions import Referee, as_action
 from seatview.core.drivers import NOBODY, REFUSED
+from seatview.core.locks import Lock
 from seatview.core.options import check_whole
 from seatview.core.record import Array, clone
 from seatview.core.seat_view import SeatView
@@ -16,9 +17,10 @@ _STRICT = Referee("raise")
 
 
 class World:
-    """What `game.sample_world` returns, for search of one's own."""
+    """What `game.sample_world` returns, for search of one's own. Threads may share it."""
 
-    def __init__(self, tables: Tables) -> None:
+    def __init__(self, tables: Tables, lock: Lock | None = None) -> None:
+        self._lock = Lock() if lock is None else lock  # an environment gives its own
         self.game = tables.game
         self.tables = tables
         self.actions: list[int] = []  # the legal ones that were played in this very object
@@ -27,31 +29,37 @@ class World:
     @property
     def done(self) -> bool:
         """Whether the episode is over."""
-        return self.tables.states["done"].item()
+        with self._lock:
+            return self.tables.states["done"].item()
 
     @property
     def to_move(self) -> int | None:
         """The seat whose action `step` takes; None once the episode is over."""
-        return None if self.done else self.tables.states["to_move"].item()
+        with self._lock:
+            states = self.tables.states
+            return None if states["done"].item() else states["to_move"].item()
 
     @property
     def rewards(self) -> Array:
         """What the last step paid each seat."""
-        return self.tables.states["rewards"][0, : self.game.num_seats].copy()
+        with self._lock:
+            return self.tables.states["rewards"][0, : self.game.num_seats].copy()
 
     def legal_actions(self) -> list[int]:
         """The actions open to the seat to move, lowest first."""
-        return self.tables.legal_actions(0)
+        with self._lock:
+            return self.tables.legal_actions(0)
 
     def step(self, action: Any) -> None:
         """Play an action of the seat to move. An illegal one raises, and changes nothing."""
-        if self.done and as_action(action) == WAIT:
-            self.tables.states["rewards"] = 0
-        else:
-            self.submit(action, _STRICT)
+        with self._lock:
+            if as_action(action) == WAIT and self.done:
+                self.tables.states["rewards"] = 0
+            else:
+                self.submit(action, _STRICT)
 
     def submit(self, action: Any, referee: Referee) -> tuple[int, bool]:
-        """`step` for environments. It returns the next seat to move or NOBODY, and whether it paid."""
+        """`step` for a caller that holds the lock. It returns the next mover or NOBODY, and if it paid."""
         tables, number = self.tables, as_action(action)
         outcome = self.game.drivers.play_one(tables.states, tables.moves, number)
         if outcome[0] != REFUSED:
@@ -64,7 +72,8 @@ class World:
 
     def forfeit(self, sides: int) -> None:
         """End the episode against this set of sides."""
-        self.tables.play(self.tables.rows, np.array([-sides]))
+        with self._lock:
+            self.tables.play(self.tables.rows, np.array([-sides]))
 
     def observe(self, seat: int) -> Observation:
         """The observation and action mask of a seat, as a policy takes them."""
@@ -72,17 +81,26 @@ class World:
         if type(seat) is not int or not 0 <= seat < game.num_seats:
             seat = check_whole("seat", seat, 0, game.num_seats - 1)
         observation, mask = np.empty(game.observation_size, np.float32), np.empty(game.num_actions, np.int8)
-        game.drivers.observe_one(self.tables.states, seat, game.layout.pieces, self._view, observation, mask)
+        with self._lock:
+            states = self.tables.states
+            game.drivers.observe_one(states, seat, game.layout.pieces, self._view, observation, mask)
         return {"observation": observation, "action_mask": mask}
 
     def view(self, seat: int) -> SeatView:
         """What a seat knows in this world."""
-        self.observe(seat)
-        return SeatView(self.game, clone(self._view))
+        with self._lock:
+            self.observe(seat)
+            return SeatView(self.game, clone(self._view))
 
     def copy(self) -> "World":
         """An independent world in the same position, with the same chance to come."""
-        return World(self.tables.copy())
+        with self._lock:
+            return World(self.tables.copy())
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Pickle reads the members after this returns, when another thread may be stepping again.
+        with self._lock:
+            return vars(self) | {"tables": self.tables.copy(), "actions": list(self.actions)}
 
     def __repr__(self) -> str:
         return f"<World of {self.game}: {'finished' if self.done else f'seat {self.to_move} to move'}>"
