@@ -1,4 +1,4 @@
-"""The shipped agents against their yardsticks: `python -m benchmarks.learned [GAME...]`."""
+"""The shipped agents against the baselines: `python -m benchmarks.learned [GAME...]`."""
 
 import sys
 

@@ -14,8 +14,8 @@ import numpy as np
 
 from seatview.core.files import user_path
 from seatview.core.game import Game, GameLike, load_game
-from seatview.core.naming import MAX_TEXT, failure, merge_options, parse_call, plain, shown, unknown
-from seatview.core.policy import Policy, policy_name
+from seatview.core.naming import MAX_TEXT, merge_options, parse_call, plain, shown, unknown
+from seatview.core.policy import POLICY_FAILURES, Policy, describe_failure, policy_name
 from seatview.core.tables import Observation
 from seatview.errors import InvalidInput, SeatviewError
 from seatview_baselines.registry import available, entries
@@ -41,7 +41,7 @@ def load(policy: Any, game: GameLike, **options: Any) -> Policy:
         try:
             return known[plain(name)].make(loaded, **options)
         except SystemExit as error:  # in a registered factory, or the module of an entry point
-            raise InvalidInput(f"Cannot make the policy {name}: {failure(error)}") from error
+            raise InvalidInput(f"Cannot make the policy {name}: {describe_failure(error)}") from error
     if _is_path(name) or _has_slash(name):
         return _open_checkpoint(Path(name), loaded, options)
     if is_import(name):
@@ -107,8 +107,8 @@ def _open_checkpoint(path: Path, game: Game, options: dict[str, Any]) -> Policy:
 def _import(name: str) -> Any:
     try:
         return pkgutil.resolve_name(name)
-    except (Exception, SystemExit) as error:
-        raise InvalidInput(f"Cannot import the policy {name}: {failure(error)}") from error
+    except POLICY_FAILURES as error:
+        raise InvalidInput(f"Cannot import the policy {name}: {describe_failure(error)}") from error
 
 
 @dataclass(frozen=True)
@@ -151,5 +151,7 @@ def _build(maker: Any, game: Game, options: dict[str, Any]) -> Any:
         return maker(**options, **({"game": game} if "game" in parameters else {}))
     except SeatviewError:
         raise
-    except (Exception, SystemExit) as error:
-        raise InvalidInput(f"Cannot make a policy from {maker.__name__}: {failure(error)}") from error
+    except POLICY_FAILURES as error:
+        raise InvalidInput(
+            f"Cannot make a policy from {maker.__name__}: {describe_failure(error)}"
+        ) from error

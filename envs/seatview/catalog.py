@@ -4,7 +4,7 @@ from itertools import groupby
 from typing import Any
 
 import seatview
-from seatview.console import print_json, print_table
+from seatview.console import asides_to_stderr, print_json, print_table
 from seatview.core.game import Game
 from seatview.core.options import options_of
 from seatview.core.policy import baseline_names
@@ -59,7 +59,8 @@ def list_games(*, json: bool = False) -> None:
     Args:
         json: Print JSON.
     """
-    games = [overview(seatview.load(name)) for name in seatview.game_names()]
+    with asides_to_stderr():
+        games = [overview(seatview.load(name)) for name in seatview.game_names()]
     if json:
         print_json(games)
         return
@@ -74,8 +75,9 @@ def show(game: str, *, json: bool = False) -> None:
         game: A name, with options if you like: "dominoes(seats=4)".
         json: Print JSON.
     """
-    loaded = seatview.load(game)
-    about = overview(loaded)
+    with asides_to_stderr():
+        loaded = seatview.load(game)
+        about = overview(loaded)
     tables = {"options": option_rows(loaded), "view": view_rows(loaded)}
     if json:
         print_json({**about, "rules": loaded.rules.to_dict(), **tables, "actions": loaded.action_names})

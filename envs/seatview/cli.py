@@ -2,19 +2,23 @@
 
 import _thread
 import atexit
+import errno
 import gc
 import os
 import re
 import sys
 import threading
+import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from decimal import Decimal, InvalidOperation
-from typing import Any
+from typing import Any, TextIO
 
 from cyclopts import App, CycloptsError, Parameter, Token, convert
 
 import seatview
+from seatview.console import end_results, escape_unencodable
+from seatview.core.naming import shown, unknown
 from seatview.errors import InvalidInput, SeatviewError
 
 COMMANDS = {
@@ -41,11 +45,22 @@ COMMANDS = {
     "replay": ("seatview.terminal.watch:replay_command", "Step through a saved game, or write it as a GIF."),
     "train": ("seatview_training.command:train_command", "Train an agent by self-play."),
 }
+_ABOUT_THE_PROGRAM = "--help", "-h", "--version"
+_NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 
 def _complain(error: Exception | str) -> int:
-    print(f"seatview: {' '.join(str(error).split())}", file=sys.stderr)
+    try:
+        print(f"seatview: {' '.join(str(error).split())}", file=sys.stderr)
+    except OSError:
+        _discard(sys.stderr)
     return 2
+
+
+def _discard(stream: TextIO) -> None:
+    """Drop what cannot be written, or Python fails on it again at exit."""
+    with suppress(OSError, ValueError), open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
 
 
 def _tidied(arguments: Sequence[str] | None) -> list[str]:
@@ -88,8 +103,9 @@ def _sure_interrupts() -> Iterator[None]:
             raise KeyboardInterrupt
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    """Run one command and return its exit status. A user's mistake is one line on standard error."""
+def _run(words: list[str]) -> int:
+    if words and words[0] not in COMMANDS and not set(words) & set(_ABOUT_THE_PROGRAM):
+        raise unknown("command", words[0], COMMANDS)  # cyclopts would import them all, to make its guess
     app = App(
         name="seatview",
         help="Hidden-information games for reinforcement learning.",
@@ -102,9 +118,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
         app.command(function, name=name, help=summary)
     if "" not in sys.path:
         sys.path.append("")  # so that `module:attribute` finds a file in the current folder
+    status = app(words, print_error=False, exit_on_error=False) or 0
+    print(end="", flush=True)  # so that a full disk shows now, and not at exit
+    return status
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status. A user's mistake is one line on standard error."""
+    escape_unencodable()
     try:
         with _sure_interrupts():
-            return app(_tidied(arguments), print_error=False, exit_on_error=False) or 0
+            return _run(_tidied(arguments))
     except (SeatviewError, CycloptsError) as error:
         return _complain(error)
     except ImportError as error:  # cyclopts wraps what a subcommand's import raises
@@ -116,11 +140,25 @@ def main(arguments: Sequence[str] | None = None) -> int:
         atexit.register(gc.freeze)  # or Python spends a second collecting the compiler's and torch's objects
         return 130
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard(sys.stdout)
         return 141
+    except SystemExit as error:
+        if isinstance(error.__context__, BrokenPipeError):  # as rich reports it
+            return 141
+        caller = traceback.extract_tb(error.__traceback__)[-1]
+        return _complain(
+            f"The command did not finish: {caller.filename}, line {caller.lineno}, "
+            f"called exit({'' if error.code is None else shown(error.code)})."
+        )
     except OSError as error:
-        if error.filename is None:
+        if error.filename is not None:
+            return _complain(f"Cannot use {error.filename}: {error.strerror}.")
+        if error.errno not in _NO_ROOM:
             raise
-        return _complain(f"Cannot use {error.filename}: {error.strerror}.")
+        _discard(sys.stdout)
+        return _complain(f"Cannot write the output: {error.strerror}.")
     except MemoryError as error:
         return _complain(f"Out of memory. {error}")
+    finally:
+        if arguments is None:  # the process is ours, and the last handler to be registered runs first
+            atexit.register(end_results)

@@ -1,9 +1,12 @@
 """Output for the command line: results on standard output, progress on standard error."""
 
+import ctypes
+import io
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from typing import Any
 
 from rich import box
@@ -15,10 +18,43 @@ from rich.table import Table
 Progress = Callable[[float, str], None]
 """Takes the share of the work that is done, and a note to show beside it."""
 
+_STDOUT, _STDERR = 1, 2  # file descriptors
 
-def asides_to_stderr() -> AbstractContextManager[Any]:
-    """Keep what a user's policy prints out of the results."""
-    return redirect_stdout(sys.stderr)
+
+@contextmanager
+def asides_to_stderr() -> Iterator[None]:
+    """Keep out of the results what a user's code prints, in Python, in a library or in a child process."""
+    _flush_stdout()
+    with ExitStack() as restore, redirect_stdout(sys.stderr):
+        with suppress(OSError):  # either stream is closed
+            results = os.dup(_STDOUT)
+            restore.callback(os.close, results)
+            os.dup2(_STDERR, _STDOUT)
+            restore.callback(os.dup2, results, _STDOUT)
+            restore.callback(_flush_stdout)
+        yield
+
+
+def end_results() -> None:
+    """From now on all that is printed is an aside, as from a policy's `atexit` handler."""
+    with suppress(OSError, ValueError):
+        _flush_stdout()
+        os.dup2(_STDERR, _STDOUT)
+
+
+def _flush_stdout() -> None:
+    for stream in filter(None, (sys.stdout, sys.__stdout__)):
+        stream.flush()
+    with suppress(OSError, AttributeError):  # C has a buffer of its own
+        ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).fflush(None)
+
+
+def escape_unencodable() -> None:
+    """Spell out what the encoding of standard output lacks, as Python does on standard error."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        takes_all = (sys.stdout.encoding, sys.stdout.errors) == ("utf-8", "surrogateescape")
+        if not takes_all and sys.stdout.errors in ("strict", "surrogateescape"):
+            sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def print_json(data: Any) -> None:

@@ -125,12 +125,12 @@ def test_a_count_may_have_an_exponent():
 def test_a_policy_that_exits_while_it_is_loaded_is_an_error(module, source, tmp_path, monkeypatch):
     (tmp_path / f"{module}.py").write_text(source)
     monkeypatch.syspath_prepend(tmp_path)
-    with pytest.raises(seatview.InvalidInput, match=r"Bot: it called exit\(0?\)"):
+    with pytest.raises(seatview.InvalidInput, match=r"Bot: .*it called exit\(0?\)"):
         baselines.load(f"{module}:Bot", "dominoes")
 
 
 def test_a_registered_factory_that_exits_is_an_error(monkeypatch):
     monkeypatch.setattr(baselines.registry, "_registered", {})
     baselines.register("quitter", lambda game: sys.exit())
-    with pytest.raises(seatview.InvalidInput, match="quitter: it called exit"):
+    with pytest.raises(seatview.InvalidInput, match="quitter: .*it called exit"):
         baselines.load("quitter", "dominoes")

@@ -1,7 +1,6 @@
 """`seatview train`."""
 
 import os
-import shlex
 import signal
 import sys
 import time
@@ -12,7 +11,7 @@ from pathlib import Path
 import seatview
 from seatview.console import asides_to_stderr, print_json
 from seatview.core.files import user_path
-from seatview.core.naming import merge_options
+from seatview.core.naming import command_line, merge_options
 from seatview.errors import InvalidInput
 from seatview_training.checkpoint import DESCRIPTION, read_description
 from seatview_training.curve import CURVE
@@ -46,7 +45,7 @@ def train_command(
     Args:
         game: A name, with options if you like: "dominoes(seats=4)".
         minutes: Stop after this long. With no budget of either kind, after 2 minutes.
-        steps: Stop after this many moves. With this budget alone, a seed repeats a run.
+        steps: Stop after this many moves. With this budget alone, a seed repeats a run on the cpu.
         out: A new folder for the run. By default, one under runs/.
         resume: Go on with the run in that folder, from its last checkpoint and with its settings.
         seed: Decides the deals, the first weights and the sampled moves. By default, 0.
@@ -59,13 +58,13 @@ def train_command(
         set: Any other setting, as in --set entropy=0.05 --set "hidden=(512,256)".
         json: Print JSON.
     """
-    loaded = seatview.load(game)
+    with asides_to_stderr():
+        loaded = seatview.load(game)
+        opponents = read_opponents(opponent, loaded) or None
     if resume and out is None:
         raise InvalidInput("--resume needs --out, the folder of the run.")
     folder = user_path(out or Path("runs", f"{loaded.name}-{time.strftime('%Y%m%d-%H%M%S')}"))
     flags = {"minutes": minutes, "steps": steps, "seed": seed, "threads": workers, "device": device}
-    with asides_to_stderr():
-        opponents = read_opponents(opponent, loaded) or None
     given = flags | {"opponents": opponents, "clone": clone, "network": network}
     changes = (
         read_settings(config) if config else {},
@@ -77,7 +76,7 @@ def train_command(
             train(loaded, folder, settings, resume=resume)
     except KeyboardInterrupt:
         if (folder / DESCRIPTION).exists() and is_leader():
-            again = shlex.join(["seatview", "train", str(loaded), "--out", str(folder), "--resume"])
+            again = command_line(["seatview", "train", str(loaded), "--out", str(folder), "--resume"])
             print(f"The agent so far is saved in {folder}. To go on: {again}", file=sys.stderr)
         raise
     if is_leader():
@@ -103,7 +102,7 @@ def _report(game: str, folder: Path, json: bool) -> None:
     print(summary.format(**description["training"]))
     policy = os.path.join(os.curdir, folder) if len(folder.parts) == 1 else str(folder)  # no baseline's name
     if source := description["network"].get("source"):
-        policy += f'(network="{source}")'
-    print(f"Score it:  {shlex.join(['seatview', 'eval', game, policy, 'heuristic'])}")
+        policy += f"(network={source})"
+    print(f"Score it:  {command_line(['seatview', 'eval', game, policy, 'heuristic'])}")
     print(f"Its curve: {folder / CURVE}")
-    print(f"Its log:   {shlex.join(['tensorboard', '--logdir', str(folder)])}")
+    print(f"Its log:   {command_line(['tensorboard', '--logdir', str(folder)])}")

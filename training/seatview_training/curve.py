@@ -1,20 +1,27 @@
 """A run's learning curve, drawn from its journal."""
 
 import io
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from seatview.core.files import write_whole
 from seatview.core.game import Game
 from seatview_training.journal import METRICS, SCORES, read_lines
 
 CURVE = "learning_curve.png"
+_LARGEST = 1e18  # beyond any count of steps
 
 
 def draw_curve(folder: Path, game: Game) -> None:
     from matplotlib.figure import Figure  # slow to import, and a policy that only plays has no need of it
     from matplotlib.ticker import EngFormatter, PercentFormatter
 
-    scores, updates = read_lines(folder / SCORES), read_lines(folder / METRICS)
+    # A row may have been edited. One that lacks a figure stays in its file, and out of the picture.
+    scores = list(filter(_is_score, read_lines(folder / SCORES)))
+    updates = [
+        row for row in read_lines(folder / METRICS) if _are_figures([row["steps"], row.get("entropy")])
+    ]
     figure = Figure((7, 5), dpi=130, layout="constrained")
     wins, entropy = figure.subplots(2, sharex=True, height_ratios=(5, 2))
     wins.set_title(f"Training on {game}", loc="left")
@@ -40,3 +47,14 @@ def draw_curve(folder: Path, game: Game) -> None:
         axes.grid(axis="y", alpha=0.3)
     figure.savefig(picture := io.BytesIO(), format="png")
     write_whole(folder / CURVE, picture.getvalue())
+
+
+def _is_score(row: dict[str, Any]) -> bool:
+    match row:
+        case {"opponent": str(), "steps": steps, "win_share": share, "win_share_ci": [low, high]}:
+            return _are_figures([steps, share, low, high])
+    return False
+
+
+def _are_figures(values: Iterable[Any]) -> bool:
+    return all(isinstance(value, int | float) and abs(value) < _LARGEST for value in values)

@@ -4,7 +4,6 @@ import json
 import os
 import platform
 import re
-import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib.metadata import version
@@ -14,7 +13,8 @@ from typing import Any
 import filelock
 
 import seatview
-from seatview.core.files import user_path, write_whole
+from seatview.core.files import check_utf8, user_path, write_whole
+from seatview.core.naming import command_line, plain
 from seatview.errors import InvalidInput
 from seatview_training.settings import Settings, layered, read_settings
 
@@ -35,7 +35,7 @@ def stored_settings(out: str | os.PathLike[str], *changes: Mapping[str, Any]) ->
         if _may_import(stored[name]):
             raise InvalidInput(
                 f"In {file}, {name} may name code to import, and a stored run never chooses code to run. "
-                f"If you trust it, add --config {shlex.quote(str(file))}, or in Python pass the settings."
+                f"If you trust it, add --config {command_line([str(file)])}, or in Python pass the settings."
             )
     return layered(stored, *changes)
 
@@ -46,9 +46,7 @@ def _may_import(value: Any) -> bool:
         return _may_import(list(value.items()))
     if isinstance(value, list | tuple):
         return any(map(_may_import, value))
-    return (
-        isinstance(value, str) and re.search(r"\w\s*:\s*[^\W\d]|\(.*network", value, re.I | re.S) is not None
-    )
+    return isinstance(value, str) and re.search(r":(?![\\/\d])|\(.*network", plain(value), re.S) is not None
 
 
 def _check_is_run(folder: Path) -> None:
@@ -59,6 +57,7 @@ def _check_is_run(folder: Path) -> None:
 @contextmanager
 def claim(folder: Path, resume: bool) -> Iterator[None]:
     """Hold a folder that is new or empty, or with `resume` one that has a run, against all other runs."""
+    check_utf8(folder)  # for safetensors and TensorBoard
     if resume:
         _check_is_run(folder)
     lock = filelock.FileLock(folder / _LOCK, timeout=0)

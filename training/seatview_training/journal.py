@@ -17,7 +17,7 @@ def read_lines(file: Path, last_step: float = float("inf")) -> list[dict[str, An
     """The rows up to a step. A line that a crash cut short is passed over."""
     rows = []
     for line in file.read_bytes().splitlines() if file.exists() else ():
-        with suppress(ValueError, KeyError, TypeError):
+        with suppress(ValueError, KeyError, TypeError, RecursionError):
             if (row := json.loads(line))["steps"] <= last_step:
                 rows.append(row)
     return rows

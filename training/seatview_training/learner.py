@@ -1,27 +1,29 @@
 """All that learning changes: the actor, the critic, the magnet, past copies and the optimiser."""
 
 import copy
+import warnings
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from seatview.core.game import Game
-from seatview.core.policy import find_policy, policy_name
-from seatview.errors import InvalidInput
+from seatview.core.policy import describe_failure, find_policy, policy_name
+from seatview.errors import InvalidInput, PolicyError
 from seatview_baselines.chances import stated_chances
 from seatview_training.network import (
     Critic,
     build,
     build_custom,
-    masked_log_chances,
+    has_bfloat16,
+    masked_log_probs,
     mixed_precision,
     shape_of,
 )
 from seatview_training.settings import PAST, Settings
 from seatview_training.tensors import Tensors, copied, under
 
-_LEAST_CHANCE = 1e-6  # keeps the pull finite where a reference never plays a legal move
+_LEAST_PROB = 1e-6  # keeps the KL divergence finite where a reference never plays a legal move
 
 
 class Diverged(InvalidInput):
@@ -32,6 +34,8 @@ class Diverged(InvalidInput):
 class Learner:
     def __init__(self, game: Game, settings: Settings, device: torch.device) -> None:
         self._game, self.settings, self.device = game, settings, device
+        if settings.bfloat16 and not has_bfloat16(device.type):
+            warnings.warn(f"This {device.type} has no bfloat16, so training is in float32.", stacklevel=1)
         self.shape = shape_of(game, settings)
         is_custom = self.shape["kind"] == "custom"
         actor = build_custom(game, settings.network) if is_custom else build(game, self.shape)
@@ -53,24 +57,26 @@ class Learner:
         self.past = [self._frozen()] if any(policy == PAST for policy, _ in settings.opponents) else []
         self._stored_past: Tensors = {}
 
-    def judge(self, observations: Tensor, masks: Tensor, states: Tensor) -> tuple[Tensor, Tensor]:
-        """Log-chances of the actions, and values. Only the critic, if there is one, gets the states."""
+    def evaluate_actions(self, observations: Tensor, masks: Tensor, states: Tensor) -> tuple[Tensor, Tensor]:
+        """Log-probabilities of the actions, and values. Only the critic, if there is one, gets the states."""
         with mixed_precision(self.settings):
-            logits, values = self.actor(observations.to(self.device))
+            logits, values = self._forward(self.actor, observations)
             if self.critic is not None:
                 values = self.critic(states.to(self.device))
-        return masked_log_chances(logits.float(), masks.to(self.device)), values.float()
+        return masked_log_probs(logits.float(), masks.to(self.device)), values.float()
+
+    judge = evaluate_actions  # its earlier name
 
     @torch.no_grad()
     def reference(self, observations: Tensor, masks: Tensor) -> Tensor:
-        """The log-chances that the magnet pulls toward."""
+        """The log-probabilities of the reference policy, for `magnet_kl`."""
         if self._magnet is not None:
             with mixed_precision(self.settings):
-                logits, _ = self._magnet(observations.to(self.device))
-            return masked_log_chances(logits.float(), masks.to(self.device))
+                logits, _ = self._forward(self._magnet, observations)
+            return masked_log_probs(logits.float(), masks.to(self.device))
         obs = {"observation": observations.numpy(), "action_mask": masks.numpy()}
-        chances = torch.as_tensor(stated_chances(self._game, self._reference, obs), dtype=torch.float32)
-        return chances.clamp(min=_LEAST_CHANCE).log().to(self.device)
+        probs = torch.as_tensor(stated_chances(self._game, self._reference, obs), dtype=torch.float32)
+        return probs.clamp(min=_LEAST_PROB).log().to(self.device)
 
     @torch.no_grad()
     def follow_up(self, spent: float, cloning: bool) -> None:
@@ -103,6 +109,16 @@ class Learner:
         moments = {number: under(f"adam.{number}.", tensors) for number in range(len(self.parameters))}
         state = {number: copied(each) for number, each in moments.items() if each}
         self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": state})
+
+    def _forward(self, actor: nn.Module, observations: Tensor) -> tuple[Tensor, Tensor]:
+        try:
+            return actor(observations.to(self.device))
+        except SystemExit as error:
+            if self.shape["kind"] != "custom":  # it comes from the caller's signal handler
+                raise
+            raise PolicyError(
+                f"The network {self.shape['source']} failed with {describe_failure(error)}"
+            ) from error
 
     def _changing(self) -> dict[str, nn.Module]:
         networks = {"actor": self.actor, "critic": self.critic, "magnet": self._magnet}

@@ -4,16 +4,20 @@ An actor is a module from float32 [n, observation_size] to logits [n, num_action
 """
 
 import pkgutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
 import torch
+from llvmlite import binding as llvm
 from torch import Tensor, nn
 
 from seatview.api.batch import Batch
 from seatview.core.game import Game
 from seatview.core.naming import plain, shown, unknown
+from seatview.core.policy import POLICY_FAILURES, describe_failure
 from seatview.errors import InvalidInput, SeatviewError
 from seatview_training.features import Features, describe, width
 from seatview_training.presets import preset_of
@@ -23,8 +27,13 @@ _TRIAL_ROWS = 3
 _NEAR_UNIFORM = 0.01  # scales the last layer, so that play starts out so
 
 
+def _linear(inputs: int, outputs: int, bias: bool = True) -> nn.Linear:
+    """In float32, as observations and checkpoints are, whatever torch's default is."""
+    return nn.Linear(inputs, outputs, bias, dtype=torch.float32)
+
+
 def _stack(*widths: int) -> nn.ModuleList:
-    return nn.ModuleList(nn.Linear(*sizes) for sizes in pairwise(widths))
+    return nn.ModuleList(_linear(*sizes) for sizes in pairwise(widths))
 
 
 def _through(layers: nn.ModuleList, inputs: Tensor) -> Tensor:
@@ -39,8 +48,8 @@ class MLP(nn.Module):
     def __init__(self, game: Game, hidden: Sequence[int]) -> None:
         super().__init__()
         self.layers = _stack(game.observation_size, *hidden)
-        self.logits = nn.Linear(hidden[-1], game.num_actions)
-        self.value = nn.Linear(hidden[-1], 1)
+        self.logits = _linear(hidden[-1], game.num_actions)
+        self.value = _linear(hidden[-1], 1)
         with torch.no_grad():
             self.logits.weight *= _NEAR_UNIFORM
 
@@ -56,11 +65,11 @@ class MoveNetwork(nn.Module):
         super().__init__()
         self.game, features = game, _features(game)
         self.layers = _stack(width(features.Context), *hidden)
-        self.value = nn.Linear(hidden[-1], 1)
-        self.summary = nn.Linear(hidden[-1], move_hidden[0])
-        self.move = nn.Linear(width(features.Move), move_hidden[0], bias=False)
+        self.value = _linear(hidden[-1], 1)
+        self.summary = _linear(hidden[-1], move_hidden[0])
+        self.move = _linear(width(features.Move), move_hidden[0], bias=False)
         self.move_layers = _stack(*move_hidden)
-        self.logit = nn.Linear(move_hidden[-1], 1, bias=False)
+        self.logit = _linear(move_hidden[-1], 1, bias=False)
         with torch.no_grad():
             self.logit.weight *= _NEAR_UNIFORM
 
@@ -81,7 +90,7 @@ class Critic(nn.Module):
     def __init__(self, game: Game, hidden: Sequence[int]) -> None:
         super().__init__()
         self.layers = _stack(game.num_seats * game.observation_size, *hidden)
-        self.value = nn.Linear(hidden[-1], 1)
+        self.value = _linear(hidden[-1], 1)
 
     def forward(self, states: Tensor) -> Tensor:
         return self.value(_through(self.layers, states)).squeeze(-1)
@@ -123,14 +132,15 @@ def build_custom(game: Game, maker: Any) -> nn.Module:
     openings = Batch(game, _TRIAL_ROWS, seed=0).reset().observation
     name = maker if isinstance(maker, str) else getattr(maker, "__qualname__", shown(maker))
     try:
-        network = (pkgutil.resolve_name(maker) if isinstance(maker, str) else maker)(game)
+        with _float32_by_default():
+            network = (pkgutil.resolve_name(maker) if isinstance(maker, str) else maker)(game)
         with torch.no_grad():
             logits, values = network.eval()(torch.from_numpy(openings))
     except SeatviewError:
         raise
-    except Exception as error:
+    except POLICY_FAILURES as error:
         raise InvalidInput(
-            f"Cannot use the network {name}: {type(error).__name__}: {error}. It is called with the game, "
+            f"Cannot use the network {name}: {describe_failure(error)}. It is called with the game, "
             "and must give a module from observations to (logits, values)."
         ) from error
     if (logits.shape, values.shape) != ((_TRIAL_ROWS, game.num_actions), (_TRIAL_ROWS,)):
@@ -141,15 +151,36 @@ def build_custom(game: Game, maker: Any) -> nn.Module:
     return network
 
 
+@contextmanager
+def _float32_by_default() -> Iterator[None]:
+    before = torch.get_default_dtype()
+    torch.set_default_dtype(torch.float32)
+    try:
+        yield
+    finally:
+        torch.set_default_dtype(before)
+
+
 def mixed_precision(settings: Settings) -> torch.autocast:
     """Multiply matrices in bfloat16, if the settings allow it and the hardware has instructions for it."""
     kind = torch.device(settings.device).type
-    if kind == "cuda":
-        return torch.autocast(kind, torch.bfloat16, settings.bfloat16 and torch.cuda.is_bf16_supported(False))
-    native = kind == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
-    return torch.autocast("cpu", torch.bfloat16, settings.bfloat16 and native)
+    return torch.autocast(kind, torch.bfloat16, settings.bfloat16 and has_bfloat16(kind))
 
 
-def masked_log_chances(logits: Tensor, masks: Tensor) -> Tensor:
-    """Log-probabilities that give illegal actions a chance of exactly 0, yet stay finite for the entropy."""
+@cache
+def has_bfloat16(device_type: str) -> bool:
+    """Whether `cpu` or `cuda` has instructions for it. Emulated, it is slower than float32."""
+    if device_type == "cuda":
+        return torch.cuda.is_bf16_supported(False)
+    try:  # torch's own test of the processor is private, and missing from torch 2.4
+        return bool(llvm.get_host_cpu_features().get("avx512bf16"))
+    except RuntimeError:  # LLVM cannot tell on this system
+        return False
+
+
+def masked_log_probs(logits: Tensor, masks: Tensor) -> Tensor:
+    """Illegal actions get a probability of exactly 0, yet its log stays finite, for the entropy."""
     return torch.log_softmax(logits.masked_fill(masks == 0, -1e9), dim=-1)
+
+
+masked_log_chances = masked_log_probs  # its earlier name

@@ -11,7 +11,7 @@ from seatview.core.options import Switch
 from seatview.core.record import Array
 from seatview.errors import InvalidInput
 from seatview_baselines.policies import MixedPolicy
-from seatview_training.network import MoveNetwork, masked_log_chances
+from seatview_training.network import MoveNetwork, masked_log_probs
 
 # Moves with the same features tie, but for rounding that depends on the size of the batch.
 _ROUNDING = 1e-4
@@ -35,10 +35,10 @@ class NetworkPolicy(MixedPolicy):
         device = next(self.network.parameters()).device
         with torch.inference_mode():
             logits, _ = self.network(torch.from_numpy(observations).to(device))
-            chances = masked_log_chances(logits.cpu().double(), torch.from_numpy(masks)).exp().numpy()
-        if np.isnan(chances).any():
+            probs = masked_log_probs(logits.cpu().double(), torch.from_numpy(masks)).exp().numpy()
+        if np.isnan(probs).any():
             raise InvalidInput(f"The network of {self.name} gives numbers that are not finite.")
         if self.greedy:
-            likeliest = chances >= chances.max(axis=1, keepdims=True) * (1 - _ROUNDING)
+            likeliest = probs >= probs.max(axis=1, keepdims=True) * (1 - _ROUNDING)
             return (np.arange(masks.shape[1]) == likeliest.argmax(axis=1, keepdims=True)).astype(float)
-        return chances
+        return probs

@@ -11,6 +11,7 @@ from torch import Tensor
 from seatview.console import progress_bar
 from seatview.core.game import GameLike, load_game
 from seatview.core.rng import derive
+from seatview.core.team import usable_cores
 from seatview_training.folder import stored_settings
 from seatview_training.learner import Diverged, Learner
 from seatview_training.policy import NetworkPolicy
@@ -61,7 +62,7 @@ def train(
 def update(
     learner: Learner, played: Experience, processes: Processes, spent: float, cloning: bool
 ) -> dict[str, float]:
-    """Improve the networks on one rollout, and return the means of some figures to watch."""
+    """Improve the networks on one rollout, and return the means of the METRICS."""
     settings, optimiser = learner.settings, learner.optimiser
     learning_rate = settings.clone_learning_rate if cloning else settings.learning_rate
     optimiser.param_groups[0]["lr"] = learning_rate * (1 - spent)
@@ -76,16 +77,16 @@ def update(
     advantages = (played.advantages - mean) / (max(squares / decisions - mean**2, 0) ** 0.5 + 1e-8)
     played = played._replace(advantages=advantages)
 
-    figures = []
+    minibatch_metrics = []
     learner.actor.train()
     for _ in range(settings.epochs):
         shuffled = played.usable[torch.randperm(len(played.usable))]
         for rows in shuffled.tensor_split(max(round(decisions / settings.minibatch), 1)):
             optimiser.zero_grad()
             if len(rows):
-                loss, watched = _loss(learner, played, rows, entropy_bonus, cloning)
+                loss, metrics = _loss(learner, played, rows, entropy_bonus, cloning)
                 loss.backward()
-                figures.append(watched)
+                minibatch_metrics.append(metrics)
             processes.share_gradients(learner.parameters)
             for network in learner.trained:
                 if not torch.nn.utils.clip_grad_norm_(
@@ -94,7 +95,8 @@ def update(
                     raise Diverged
             optimiser.step()
     learner.actor.eval()
-    means = torch.stack(figures).mean(dim=0).cpu() if figures else torch.zeros(len(METRICS))
+    no_metrics = torch.zeros(len(METRICS), dtype=torch.float32)
+    means = torch.stack(minibatch_metrics or [no_metrics]).mean(dim=0).cpu()
     return dict(zip(METRICS, processes.mean(means).tolist(), strict=True))
 
 
@@ -104,25 +106,28 @@ def _loss(
     """The loss of a minibatch, and its METRICS."""
     settings = learner.settings
     observations, masks, states, *rest = (column.index_select(0, rows) for column in played[:-1])
-    actions, before, advantages, returns = (column.to(learner.device) for column in rest)
-    log_chances, values = learner.judge(observations, masks, states)
-    chances, taken = log_chances.exp(), log_chances.gather(1, actions[:, None]).squeeze(1)
+    actions, old_log_probs, advantages, returns = (column.to(learner.device) for column in rest)
+    log_probs, values = learner.evaluate_actions(observations, masks, states)
+    probs, action_log_probs = log_probs.exp(), log_probs.gather(1, actions[:, None]).squeeze(1)
 
     value_loss = (values - returns).square().mean()
-    entropy = -(chances * log_chances).sum(dim=1).mean()
-    pull = drift = clipped = torch.zeros_like(entropy)
+    entropy = -(probs * log_probs).sum(dim=1).mean()
+    magnet_kl = approx_kl = clipped = torch.zeros_like(entropy)
     if cloning:
-        loss = policy_loss = -taken.mean()
+        loss = policy_loss = -action_log_probs.mean()
     else:
-        ratio = (taken - before).exp()
-        near = ratio.clamp(1 - settings.clip, 1 + settings.clip)
-        policy_loss = -torch.minimum(ratio * advantages, near * advantages).mean()
-        drift, clipped = (ratio * (taken - before) - ratio + 1).mean(), (near != ratio).float().mean()
+        log_ratio = action_log_probs - old_log_probs
+        ratio = log_ratio.exp()
+        clipped_ratio = ratio.clamp(1 - settings.clip, 1 + settings.clip)
+        policy_loss = -torch.minimum(ratio * advantages, clipped_ratio * advantages).mean()
+        approx_kl = (ratio * log_ratio - ratio + 1).mean()
+        clipped = (clipped_ratio != ratio).float().mean()
         if settings.magnet:
-            pull = (chances * (log_chances - learner.reference(observations, masks))).sum(dim=1).mean()
-        loss = policy_loss - entropy_bonus * entropy + settings.magnet * pull + settings.proximal * drift
-    watched = torch.stack([policy_loss, value_loss, entropy, pull, drift, clipped]).detach()
-    return loss + settings.value_weight * value_loss, watched
+            magnet_kl = (probs * (log_probs - learner.reference(observations, masks))).sum(dim=1).mean()
+        loss = policy_loss - entropy_bonus * entropy + settings.magnet * magnet_kl
+        loss = loss + settings.proximal * approx_kl
+    metrics = torch.stack([policy_loss, value_loss, entropy, magnet_kl, approx_kl, clipped]).detach()
+    return loss + settings.value_weight * value_loss, metrics
 
 
 def _seed_torch(seed: int, device: torch.device) -> None:
@@ -137,7 +142,7 @@ def _own_torch(settings: Settings, device: torch.device) -> Iterator[None]:
     before = torch.get_num_threads()
     with torch.random.fork_rng(devices=[device] if device.type == "cuda" else []):
         _seed_torch(derive(settings.seed, "torch"), device)
-        torch.set_num_threads(settings.threads)
+        torch.set_num_threads(min(settings.threads, usable_cores()))
         try:
             yield
         except RuntimeError as error:

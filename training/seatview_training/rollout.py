@@ -25,10 +25,15 @@ class Experience(NamedTuple):
     states: Tensor
     """For the critic. Without one, the rows are empty."""
     actions: Tensor
-    log_chances: Tensor
+    log_probs: Tensor
     advantages: Tensor
     returns: Tensor
     usable: Tensor
+
+    @property
+    def log_chances(self) -> Tensor:
+        """The earlier name of `log_probs`."""
+        return self.log_probs
 
 
 class Rollouts:
@@ -58,7 +63,7 @@ class Rollouts:
             (*shape, game.num_seats * game.observation_size * settings.critic), np.float32
         )
         self._seats, self._actions = np.zeros((2, *shape), np.int64)
-        self._log_chances, self._values = np.zeros((2, *shape), np.float32)
+        self._log_probs, self._values = np.zeros((2, *shape), np.float32)
         self._rewards = np.zeros((*shape, game.num_seats), np.float32)
         self._done, self._decided = np.zeros((2, *shape), bool)
         self._seats[: self._start] = np.arange(self._start)[:, np.newaxis]
@@ -67,7 +72,7 @@ class Rollouts:
             "masks": self._masks,
             "states": self._states,
             "actions": self._actions,
-            "log_chances": self._log_chances,
+            "log_chances": self._log_probs,  # its name in stored runs
             "values": self._values,
         }
         nothing = np.zeros(0, np.int64)
@@ -85,7 +90,7 @@ class Rollouts:
             self._move(time, rng, cloning)
             self.batch.play(self._actions[time], self._after(time))
             self._seating.draw(np.flatnonzero(self._done[time]), rng)
-        self._judge(self._stop)  # for its values
+        self._evaluate(self._stop)  # for its values
 
         settings, span = self.settings, slice(self._stop)
         credit = credit_seats(
@@ -100,7 +105,7 @@ class Rollouts:
         unsettled = self._decided[span] & ~credit.settled
         times, games = np.nonzero(unsettled)
         self._carried = self._carry(times, games, credit.earned[unsettled] / self._scale)
-        kept = self._observations, self._masks, self._states, self._actions, self._log_chances
+        kept = self._observations, self._masks, self._states, self._actions, self._log_probs
         arrays = *(array[span] for array in kept), credit.advantages, credit.advantages + self._values[span]
         usable = torch.from_numpy(np.flatnonzero(credit.settled))
         return Experience._make([*(torch.from_numpy(array).flatten(0, 1) for array in arrays), usable])
@@ -116,30 +121,30 @@ class Rollouts:
         self._seating.drawn[:] = arrays["seating"]
         self.batch.restore(arrays, self._after(self._stop - 1))
 
-    def _judge(self, time: int) -> tuple[Array, Tensor]:
-        """The games in which the learner has a choice, and its log-chances. A forced move teaches nothing."""
+    def _evaluate(self, time: int) -> tuple[Array, Tensor]:
+        """The games in which the learner has a choice, and its log-probs. A forced move teaches nothing."""
         seats, masks = self._seats[time], self._masks[time]
         self._decided[time] = (masks.sum(axis=1, dtype=np.int16) > 1) & self._seating.is_learners(seats)
         games = np.flatnonzero(self._decided[time])
         if not len(games):
-            return games, torch.zeros(0, masks.shape[1])
+            return games, torch.zeros(0, masks.shape[1], dtype=torch.float32)
         if self.settings.critic:
             self._states[time, games] = self.batch.state_from(games, seats[games])
         inputs = (array[time, games] for array in (self._observations, self._masks, self._states))
-        log_chances, values = self._learner.judge(*map(torch.from_numpy, inputs))
+        log_probs, values = self._learner.evaluate_actions(*map(torch.from_numpy, inputs))
         self._values[time, games] = values.cpu().numpy()
-        return games, log_chances.cpu()
+        return games, log_probs.cpu()
 
     def _move(self, time: int, rng: np.random.Generator, cloning: bool) -> None:
         obs = {"observation": self._observations[time], "action_mask": self._masks[time]}
         seats, actions, teacher = self._seats[time], self._actions[time], self._seating.teacher
-        games, log_chances = self._judge(time)
+        games, log_probs = self._evaluate(time)
         actions[:] = self._masks[time].argmax(axis=1)
         if cloning and teacher:
             ask(teacher, obs, seats, np.flatnonzero(self._seating.is_learners(seats)), actions, rng)
         else:
-            actions[games] = _sample(log_chances)
-        self._log_chances[time, games] = log_chances.numpy()[np.arange(len(games)), actions[games]]
+            actions[games] = _sample(log_probs)
+        self._log_probs[time, games] = log_probs.numpy()[np.arange(len(games)), actions[games]]
         self._seating.reply(obs, seats, actions, rng)
 
     def _after(self, time: int) -> Step:
@@ -161,10 +166,10 @@ class Rollouts:
             array[self._start] = array[self._stop]
 
 
-def _sample(log_chances: Tensor) -> Array:
-    below = log_chances.exp().cumsum(dim=1)
-    # A draw strictly between 0 and the total can only land on an action with a chance above 0.
-    drawn = torch.rand(len(below), 1).clamp(1e-7, 1 - 1e-6) * below[:, -1:]
+def _sample(log_probs: Tensor) -> Array:
+    below = log_probs.exp().cumsum(dim=1)
+    # A draw strictly between 0 and the total can only land on an action with a probability above 0.
+    drawn = torch.rand(len(below), 1, dtype=below.dtype).clamp(1e-7, 1 - 1e-6) * below[:, -1:]
     if not drawn.isfinite().all():
         raise Diverged
     return torch.searchsorted(below, drawn).squeeze(1).numpy()

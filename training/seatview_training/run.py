@@ -4,12 +4,12 @@ import json
 import os
 import time
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any, Self
 
 import torch
 
-from seatview.core.files import user_path
+from seatview.core.files import FileInUse, user_path
 from seatview.core.game import Game, load_game
 from seatview.errors import InvalidInput
 from seatview_training import checkpoint, folder
@@ -102,7 +102,8 @@ class Run:
             self._scoring_seconds += time.monotonic() - began
         self._keep()  # after the score, so that a run which is stopped meanwhile does not go on without it
         if self._processes.leads and time.monotonic() - self._saved >= settings.save_every:
-            self._save()
+            with folder.writing(self.folder), suppress(FileInUse):  # the next save may find it free
+                self._save()
 
     def _share(self, progress: Mapping[str, Any]) -> float:
         minutes, steps = self.settings.minutes, self.settings.steps
@@ -159,8 +160,8 @@ class Run:
             self._journal = Journal(self.folder, self._progress["steps"])
 
     def _finish_writing(self) -> None:
-        self._save()
         with folder.writing(self.folder):
+            self._save()
             self._journal.close()
             draw_curve(self.folder, self.game)
 
@@ -177,10 +178,11 @@ class Run:
         note: dict[str, Any] = {"game_id": game.id, "rules": game.rules.to_dict(), "settings": settings}
         note |= {"progress": progress, "starts": self._starts}
         training = {**progress, "finished": self._share(progress) >= 1, "torch": torch.__version__}
-        with folder.writing(self.folder):
+        try:
             write_tensors(self.folder / folder.RESUME, folder.FORMAT, tensors, json.dumps(note))
             weights, greedy = under("actor.", tensors), self.settings.greedy
             checkpoint.save(
                 self.folder, game, self._learner.shape, weights, greedy, training | {"settings": settings}
             )
-        self._saved = time.monotonic()
+        finally:
+            self._saved = time.monotonic()

@@ -20,7 +20,7 @@ class Seating:
             policy if policy in (SELF, PAST) else Player(find_policy(policy, game), game)
             for policy, _ in settings.opponents
         ]
-        self._chances = np.array([chance for _, chance in settings.opponents])
+        self._weights = np.array([weight for _, weight in settings.opponents])
         self._is_self = np.array([policy == SELF for policy in self._pool])
         self._is_past = np.array([policy == PAST for policy in self._pool])
         self.teacher = None if settings.clone is None else Player(find_policy(settings.clone, game), game)
@@ -33,7 +33,7 @@ class Seating:
             if isinstance(player, Player):
                 player.forget(rows)
         if not self._is_self.all():
-            places = rng.choice(len(self._pool), len(rows), p=self._chances)
+            places = rng.choice(len(self._pool), len(rows), p=self._weights)
             copies = rng.integers(max(len(self._past), 1), size=len(rows)) * self._is_past[places]
             self.drawn[:, rows] = places, copies, rng.integers(self.game.num_sides, size=len(rows))
 

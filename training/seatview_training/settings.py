@@ -11,7 +11,7 @@ from typing import Any
 import tomli_w
 
 from seatview.api.opponents import read_pool
-from seatview.core.files import check_format, read_text, user_path
+from seatview.core.files import check_format, check_utf8, read_text, user_path
 from seatview.core.naming import merge_options, plain, shown, unknown
 from seatview.core.options import Option, Real, Switch, Whole, Wholes, whole_if_exact
 from seatview.core.policy import policy_name
@@ -35,7 +35,7 @@ class Settings:
     minutes: float | None = None
     """Stop after this long. With no budget of either kind, after 2 minutes."""
     steps: int | None = None
-    """Stop after this many moves, by all seats. With this budget alone, a seed repeats a run."""
+    """Stop after this many moves, by all seats. With this budget alone, a seed repeats a run on the cpu."""
     seed: int = 0
     """Decides the deals, the first weights and the sampled moves."""
 
@@ -78,7 +78,7 @@ class Settings:
     entropy_end: float = 0.0
     """The same at the end. In between it falls in a straight line."""
     clip: float = 0.2
-    """PPO's limit on how far one update moves the chance of an action."""
+    """PPO's limit on how far one update moves the probability of an action."""
     discount: float = 1.0
     """For each of a seat's own decisions."""
     gae_lambda: float = 0.9
@@ -109,9 +109,9 @@ class Settings:
     device: str = "cpu"
     """For torch, such as `cuda`. The games always run on the processor."""
     threads: int = 1
-    """For torch. More pay only with large layers and idle cores: on busy ones they wait for each other."""
+    """For torch, up to the usable cores. More pay only with large layers and idle cores."""
     bfloat16: bool = False
-    """Train in mixed precision, where the hardware has it. It pays only with wide layers."""
+    """Train in mixed precision, or warn if the hardware lacks it. It pays only with wide layers."""
 
     def __post_init__(self) -> None:
         for name, value in _standard_forms(self).items():
@@ -194,6 +194,8 @@ def _pool(given: Any) -> tuple[tuple[Any, float], ...]:
 
 
 def _policy(setting: str, given: Any) -> Any:
+    if isinstance(given, str | os.PathLike):
+        check_utf8(given)  # it goes into a TOML file
     if isinstance(given, str):
         return {NONE: None, SELF: SELF, PAST: PAST}.get(plain(given), given.strip())
     if isinstance(given, os.PathLike):

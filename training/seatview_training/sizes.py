@@ -1,7 +1,7 @@
 """Whether a run can fit in memory, asked before any is allocated."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from seatview_training.settings import PAST, Settings
 
 _FLOAT = 4  # bytes
 _COPIES = 7  # of a weight: itself, its gradient, Adam's two moments, and the three that are kept for saving
-_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+_OWN_CGROUPS, _CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 _GIB = 2**30
 
 
@@ -65,10 +65,23 @@ def _mean_choices(game: Game) -> float:
 
 
 def installed_memory() -> float:
-    """In bytes, or a container's share of it. It is infinite where the system does not tell."""
+    """In bytes, or a container's or a job's share. It is infinite where the system does not tell."""
     limits = [float("inf")]
     with suppress(AttributeError, ValueError, OSError):
         limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
-    with suppress(ValueError, OSError):
-        limits.append(int(_CONTAINER_LIMIT.read_text()))
+    for file in _cgroup_limit_files():
+        with suppress(ValueError, OSError):  # such as "max"
+            limits.append(int(file.read_text()))
     return min(limit for limit in limits if limit > 0)
+
+
+def _cgroup_limit_files() -> Iterator[Path]:
+    """Those of this process's group and of every group above it, in cgroup v2 and v1."""
+    groups = {}
+    with suppress(ValueError, OSError):
+        for line in _OWN_CGROUPS.read_text().splitlines():
+            _, controllers, group = line.split(":", 2)
+            groups |= dict.fromkeys(controllers.split(","), group.lstrip("/"))
+    for controller, name in ("", "memory.max"), ("memory", "memory.limit_in_bytes"):
+        own = Path(groups.get(controller, ""))
+        yield from (_CGROUPS / controller / level / name for level in (own, *own.parents))

@@ -9,7 +9,7 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
-from seatview.core.files import write_whole
+from seatview.core.files import check_utf8, write_whole
 from seatview.errors import InvalidInput
 
 Tensors = dict[str, Tensor]
@@ -35,6 +35,7 @@ def write_tensors(path: Path, version: int, tensors: Tensors, note: str = "") ->
 
 def read_tensors(path: Path, newest: int, limit: float) -> tuple[Tensors, str]:
     """The tensors and the note. A file from another tool, with no version or checksum, is taken as it is."""
+    check_utf8(path.parent)
     try:
         if path.stat().st_size > limit:
             raise damaged(path.parent, f"{path.name} is over the limit of {limit:,.0f} bytes")
@@ -56,7 +57,9 @@ def damaged(folder: Path, cause: str) -> InvalidInput:
 
 
 def _as_bytes(tensor: Tensor) -> bytes:
-    return tensor.reshape(-1).view(torch.uint8).numpy().tobytes() if tensor.numel() else b""
+    # A lone element counts as contiguous whatever its stride, but only a stride of 1 has a view as bytes.
+    flat = tensor.contiguous().as_strided((tensor.numel(),), (1,))
+    return flat.view(torch.uint8).numpy().tobytes() if tensor.numel() else b""
 
 
 def _checksum(tensors: Tensors, note: str) -> str:

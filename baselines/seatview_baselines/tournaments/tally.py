@@ -1,13 +1,13 @@
 """From the played pairings to the standings."""
 
 import os
-import shlex
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from seatview.core.game import Game
+from seatview.core.naming import command_line
 from seatview_baselines.arena.intervals import mean_interval, share_interval
 from seatview_baselines.arena.report import Report, widest_lead
 from seatview_baselines.tournaments.cycles import find_cycles
@@ -63,4 +63,4 @@ def _failure(game: Game, one: Entrant, other: Entrant, fault: Fault, seed: int) 
     typed = [os.fspath(e.given) if isinstance(e.given, str | os.PathLike) else e.name for e in (one, other)]
     # A policy's random stream runs through its chunk, so all of that chunk is played again.
     command = ["seatview", "eval", str(game), *typed, "--deals", str(fault.chunk.stop), "--seed", str(seed)]
-    return Failure(culprit.name, opponent.name, seed, fault.deal, fault.message, shlex.join(command))
+    return Failure(culprit.name, opponent.name, seed, fault.deal, fault.message, command_line(command))

@@ -2,15 +2,21 @@
 
 import codecs
 import os
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from seatview.core.naming import shown
+from seatview.core.naming import printable, shown
 from seatview.core.options import is_whole
 from seatview.errors import InvalidInput
 
 MAX_TEXT_FILE = 2**20  # bytes
+_RETRY_PAUSES = 0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6  # seconds
+
+
+class FileInUse(PermissionError):
+    """A file that could not be replaced, though its folder can be written to."""
 
 
 def user_path(path: str | os.PathLike[str]) -> Path:
@@ -62,6 +68,14 @@ def check_savable(path: Path) -> None:
         raise InvalidInput(f"Cannot write {path}: its folder is read-only.")
 
 
+def check_utf8(text: str | os.PathLike[str]) -> None:
+    """Refuse a name that is bound for a library or a format which takes no other encoding."""
+    try:
+        os.fspath(text).encode()
+    except UnicodeEncodeError:
+        raise InvalidInput(f"Cannot use {printable(os.fspath(text))}: the name is not UTF-8.") from None
+
+
 def write_whole(path: Path, content: bytes) -> None:
     """Replace a file at one stroke, so that a crash leaves the one before."""
     draft = path.with_name(f".{path.name}.draft")
@@ -70,8 +84,22 @@ def write_whole(path: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        _replace(draft, path)
     except BaseException:  # such as a full disk, or Ctrl-C
         with suppress(OSError):
             draft.unlink()
         raise
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """Windows refuses while a process has either file open, as a reader or a virus scanner briefly does."""
+    for pause in _RETRY_PAUSES:
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(pause)
+    try:
+        draft.replace(path)
+    except PermissionError as error:
+        cause = f"{path.name} is open in another program, or protected"
+        raise FileInUse(error.errno, cause, str(path)) from error

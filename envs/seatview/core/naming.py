@@ -2,6 +2,8 @@
 
 import difflib
 import re
+import shlex
+import sys
 import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -34,11 +36,17 @@ def shown(value: Any) -> str:
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
-def failure(error: BaseException) -> str:
-    """What went wrong in a user's code, for an error message."""
-    if isinstance(error, SystemExit):
-        return f"it called exit({'' if error.code is None else shown(error.code)})"
-    return f"{type(error).__name__}: {error}"
+def command_line(words: Iterable[str]) -> str:
+    """A command to paste into this system's shell. That of Windows knows only double quotes."""
+    if sys.platform != "win32":
+        return shlex.join(words)
+    return " ".join(word if re.fullmatch(r"[\w./\\:-]+", word) else _double_quoted(word) for word in words)
+
+
+def _double_quoted(word: str) -> str:
+    """Backslashes are special only before a quote, the closing one included."""
+    escaped = re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""')
+    return f'"{escaped}"'
 
 
 def unknown(kind: str, name: Any, known: Iterable[str]) -> InvalidInput:

@@ -1,5 +1,6 @@
 """The keyboard and the screen, which several people may share."""
 
+import ctypes
 import os
 import sys
 import time
@@ -14,6 +15,7 @@ PACE = Real(1.0, 0.0, 60.0, "Seconds for each move.")
 # The alternate screen has no scrollback. For a terminal that lacks one, ERASE clears the scrollback too.
 ENTER_ALTERNATE, LEAVE_ALTERNATE = "\x1b[?1049h", "\x1b[?1049l"
 ERASE = "\x1b[H\x1b[2J\x1b[3J"
+_WINDOWS_STDOUT, _WINDOWS_ESCAPE_CODES = -11, 0x1 | 0x4  # a console's handle, and the bits of its mode
 
 
 def ask(prompt: str) -> str:
@@ -49,7 +51,14 @@ def erase() -> None:
 
 def drop_typed_ahead() -> None:
     """Forget keys that were pressed too early, so that a second Enter cannot lift the cover."""
-    if os.name == "posix" and sys.stdin is not None and sys.stdin.isatty():
+    if sys.stdin is None or not sys.stdin.isatty():
+        return
+    if sys.platform == "win32":
+        import msvcrt
+
+        while msvcrt.kbhit():
+            msvcrt.getwch()
+    else:
         import termios
 
         termios.tcflush(sys.stdin, termios.TCIFLUSH)
@@ -58,10 +67,27 @@ def drop_typed_ahead() -> None:
 @contextmanager
 def private_screen() -> Iterator[None]:
     """Nothing that is printed within this stays behind, however it ends."""
-    if os.environ.get("TERM") == "dumb":
-        print("This terminal cannot erase its screen, so hands will stay in sight.", file=sys.stderr)
-    print(ENTER_ALTERNATE, end="")
-    try:
-        yield
-    finally:
-        print(ERASE + LEAVE_ALTERNATE, end="", flush=True)
+    with _escape_codes() as obeyed:
+        if not obeyed:
+            print("This terminal cannot erase its screen, so hands will stay in sight.", file=sys.stderr)
+        print(ENTER_ALTERNATE, end="")
+        try:
+            yield
+        finally:
+            print(ERASE + LEAVE_ALTERNATE, end="", flush=True)
+
+
+@contextmanager
+def _escape_codes() -> Iterator[bool]:
+    """Whether the terminal obeys them. A Windows console does only while a program asks it to."""
+    if sys.platform == "win32":
+        system, mode = ctypes.WinDLL("kernel32"), ctypes.c_ulong()
+        system.GetStdHandle.restype = ctypes.c_void_p
+        console = ctypes.c_void_p(system.GetStdHandle(_WINDOWS_STDOUT))
+        if system.GetConsoleMode(console, ctypes.pointer(mode)):  # not so for a pipe, as in Git Bash
+            try:
+                yield bool(system.SetConsoleMode(console, mode.value | _WINDOWS_ESCAPE_CODES))
+            finally:
+                system.SetConsoleMode(console, mode.value)
+            return
+    yield os.environ.get("TERM") != "dumb"

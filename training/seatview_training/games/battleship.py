@@ -141,7 +141,7 @@ PRESET = Preset(
         "rollout": 32,
         "minibatch": 256,
         "clone_learning_rate": 0.02,
-        # One shot decides so little that, without a pull to the clone, noise undoes the warm start.
+        # One shot decides so little that, without a magnet at the clone, noise undoes the warm start.
         "learning_rate": 3e-4,
         "magnet": 0.1,
         "entropy": 0.0,
