@@ -132,5 +132,5 @@ def test_a_policy_that_exits_while_it_is_loaded_is_an_error(module, source, tmp_
 def test_a_registered_factory_that_exits_is_an_error(monkeypatch):
     monkeypatch.setattr(baselines.registry, "_registered", {})
     baselines.register("quitter", lambda game: sys.exit())
-    with pytest.raises(seatview.InvalidInput, match="quitter: .*it called exit"):
+    with pytest.raises(seatview.InvalidInput, match=r"quitter: .*it called exit"):
         baselines.load("quitter", "dominoes")
