@@ -1,11 +1,10 @@
 """A trained network as a policy."""
 
-import os
-
 import numpy as np
 import torch
 from torch import nn
 
+from seatview.core.forking import keep_torch_safe_in_forks
 from seatview.core.game import Game
 from seatview.core.options import Switch
 from seatview.core.record import Array
@@ -16,9 +15,7 @@ from seatview_training.network import MoveNetwork, masked_log_probs
 # Moves with the same features tie, but for rounding that depends on the size of the batch.
 _ROUNDING = 1e-4
 
-if hasattr(os, "register_at_fork"):
-    # A forked child inherits torch's thread pool without its threads, and would wait for them for ever.
-    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+keep_torch_safe_in_forks()
 
 
 class NetworkPolicy(MixedPolicy):

@@ -8,7 +8,6 @@ import copy
 import importlib
 import os
 import pickle
-import sys
 import traceback
 import uuid
 from collections.abc import Callable
@@ -18,13 +17,15 @@ from importlib.util import find_spec
 from typing import Any, cast
 
 import seatview
+from seatview.core.forking import keep_torch_safe_in_forks
 from seatview.core.game import Game
 from seatview.core.policy import POLICY_FAILURES, Policy, describe_failure, policy_name
 from seatview.errors import InvalidInput, SeatviewError
 from seatview_baselines.loading import load
 
 VERSION = seatview.__version__
-_IMPORTED_BY = os.getpid()
+
+keep_torch_safe_in_forks()  # a process pool may fork, and the policy may be a network of the user's own
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,6 @@ def run_packed(packed: bytes, version: str) -> Any:
     """On a worker: the task's result or, for a user's mistake, the error."""
     if version != VERSION:
         return InvalidInput(f"A worker has seatview {VERSION}, not {version}, so its results could differ.")
-    if os.getpid() != _IMPORTED_BY and "torch" in sys.modules:
-        sys.modules["torch"].set_num_threads(1)  # its threads do not survive a fork, and it would hang
     try:
         return pickle.loads(packed)()
     except SeatviewError as error:

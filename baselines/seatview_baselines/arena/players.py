@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +22,7 @@ class ArenaPlayer(Player):
     def __init__(self, policy: Policy, game: Game, warm_up: bool = False) -> None:
         super().__init__(policy, game)
         self.seconds, self.moves = 0.0, 0
-        # A shipped policy compiles at its first move. It has no memory, so a move on the side is harmless.
+        # A shipped policy compiles at its first move. It has no memory, so an untimed extra move is harmless.
         self._cold = warm_up and isinstance(policy, BatchPolicy) and self.batched
 
     def choose(self, tables: Tables, rows: Array, seat: int, rng: np.random.Generator) -> Array:
@@ -54,6 +55,6 @@ class ArenaPlayer(Player):
         self.moves += len(rows)
         return actions
 
-    def _policy_at(self, row: int, seat: int) -> Policy:
+    def _act(self, obs: Observation, row: int, seat: int, rng: np.random.Generator) -> Any:
         stop_if_asked()
-        return super()._policy_at(row, seat)
+        return super()._act(obs, row, seat, rng)

@@ -1,6 +1,5 @@
 """The policy interface, and how one policy is asked for its moves in many games at once."""
 
-import copy
 import pkgutil
 import threading
 from collections.abc import Sequence
@@ -11,6 +10,7 @@ import numpy as np
 
 from seatview.core.actions import as_action, as_actions
 from seatview.core.game import Game
+from seatview.core.policy_copies import PolicyCopies
 from seatview.core.record import Array
 from seatview.core.rng import derive
 from seatview.core.tables import Observation, Tables
@@ -65,14 +65,13 @@ class Player:
     def __init__(self, policy: Policy, game: Game, batched: bool = True) -> None:
         self.policy = policy
         self.game = game
-        self._remembers = callable(getattr(policy, "reset", None))
-        self.batched = batched and hasattr(policy, "act_batch") and not self._remembers
-        self._copies: dict[int, dict[int, Policy]] = {}
+        self._copies = PolicyCopies(policy) if callable(getattr(policy, "reset", None)) else None
+        self.batched = batched and hasattr(policy, "act_batch") and not self._copies
 
     def forget(self, rows: Array) -> None:
         """Drop the copies of games that have ended."""
-        for row in rows.tolist() if self._copies else ():
-            self._copies.pop(row, None)
+        if self._copies:
+            self._copies.forget(rows)
 
     def choose(self, tables: Tables, rows: Array, seat: int, rng: np.random.Generator) -> Array:
         """One legal action for this seat in each of these games, from its observations alone."""
@@ -100,21 +99,14 @@ class Player:
             for index, row in enumerate(rows.tolist()):
                 # Copies, since a slice would lead back to the other games through its `base`.
                 one = {key: batch[index].copy() for key, batch in obs.items()}
-                actions[index] = as_action(self._policy_at(row, seat).act(one, rng))
+                actions[index] = as_action(self._act(one, row, seat, rng))
         except POLICY_FAILURES as error:
             name = policy_name(self.policy)
             raise PolicyFault(f"The policy {name} failed with {describe_failure(error)}", row) from error
         return actions
 
-    def _policy_at(self, row: int, seat: int) -> Policy:
-        if not self._remembers:
-            return self.policy
-        at_table = self._copies.setdefault(row, {})
-        if seat not in at_table:
-            fresh: Any = copy.deepcopy(self.policy)
-            fresh.reset()
-            at_table[seat] = fresh
-        return at_table[seat]
+    def _act(self, obs: Observation, row: int, seat: int, rng: np.random.Generator) -> Any:
+        return self._copies.act(row, seat, obs, rng) if self._copies else self.policy.act(obs, rng)
 
 
 def play_to_the_end(
