@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
-from scipy.special import bdtr, bdtrc, ndtri
+from scipy.special import bdtr, bdtrc
 
 from seatview.audit.records import house_bot
 from seatview.core.contract import Finding, Position
@@ -15,12 +16,18 @@ from seatview.core.rng import derive
 from seatview.core.stopping import stop_if_asked
 from seatview.core.tables import Tables
 
-FALSE_ALARM = 1e-5  # the most that a fair game risks in each check, over all of that check's comparisons
+FALSE_ALARM = 1e-5  # the most that a fair game risks in each check, split among its comparisons (Bonferroni)
 
 
-def sigmas(comparisons: int) -> float:
-    """How many standard errors a fair figure stays within, in each of so many comparisons."""
-    return float(-ndtri(FALSE_ALARM / comparisons / 2))
+def p_value(count: Any, trials: int, share: float) -> Any:
+    """The exact two-sided p-value of a binomial count, or of each in an array: twice its smaller tail."""
+    return 2 * np.minimum(bdtr(count, trials, share), bdtrc(count - 1, trials, share))
+
+
+def fair_counts(trials: int, share: float, comparisons: int) -> tuple[int, int]:
+    """The lowest and highest binomial count that passes, in each of so many comparisons."""
+    passing = np.flatnonzero(p_value(np.arange(trials + 1), trials, share) >= FALSE_ALARM / comparisons)
+    return int(passing[0]), int(passing[-1])
 
 
 def check_deals(game: Game, seed: int, deals: int) -> Finding:
@@ -40,10 +47,8 @@ def check_deals(game: Game, seed: int, deals: int) -> Finding:
         for label in labels:
             # Binomial tails: exact for dice and single places, and on the safe side for a hand of cards.
             times = tally[label]
-            tail = min(bdtr(times, total, share), bdtrc(times - 1, total, share) if times else 1.0)
-            tails[f"{label} came up {times:,} times in {place}, against {total * share:,.0f} expected"] = (
-                2 * tail
-            )
+            event = f"{label} came up {times:,} times in {place}, against {total * share:,.0f} expected"
+            tails[event] = p_value(times, total, share)
     if not tails:
         return Finding("uniform deals", True, "This game deals nothing that is meant to be uniform.")
     worst, bound = min(tails, key=tails.__getitem__), FALSE_ALARM / len(tails)
@@ -70,13 +75,12 @@ def check_seats(game: Game, bot: Policy, seed: int, episodes: int) -> Finding:
     play_to_the_end(
         tables, [Player(bot, game) for _ in seats], [policy_stream(seed, "seats", s) for s in seats]
     )
-    shares, par = win_shares(tables).mean(axis=0), 1 / game.num_sides
-    bound = sigmas(game.num_sides) * np.sqrt(par * (1 - par) / episodes)
-    listed = ", ".join(f"{share:.1%}" for share in shares)
-    detail = (
-        f"Against itself, {episodes:,} times, a bot's sides won {listed} (bound {par:.1%} ± {bound:.1%})."
-    )
-    return Finding("seat shares", bool(np.abs(shares - par).max() <= bound), detail)
+    wins = win_shares(tables).sum(axis=0)  # a tie is a split win, which only narrows their spread
+    low, high = fair_counts(episodes, 1 / game.num_sides, game.num_sides)
+    listed = ", ".join(f"{count / episodes:.1%}" for count in wins)
+    bounds = f"bounds {low / episodes:.1%} to {high / episodes:.1%}"
+    detail = f"Against itself, {episodes:,} times, a bot's sides won {listed} ({bounds})."
+    return Finding("seat shares", bool(low <= wins.min() and wins.max() <= high), detail)
 
 
 def check_matches(game: Game, seed: int, matches: int) -> Finding:

@@ -83,7 +83,8 @@ def check_hit_rate(
         live = _fire_blindly([tables], live, blind)
 
     # To a fair policy the true fleet is one more sample, so each shot hits with the chance that a fleet
-    # picked from them all is there. Bernstein's inequality bounds the sum of such coin tosses.
+    # picked from them all is there. Bernstein's inequality bounds the sum of these Bernoulli trials,
+    # however few they are.
     hits, covering = np.concatenate(tallies, axis=1)
     chances, surprise = (hits + covering) / (GUESSES + 1), -np.log(FALSE_ALARM)
     excess = surprise / 3 + np.sqrt(surprise**2 / 9 + 2 * surprise * np.sum(chances * (1 - chances)))
