@@ -15,7 +15,7 @@ _TOLERANCE = 1e-4  # room for a float32 softmax
 
 
 def stated_chances(game: Game, policy: Policy, obs: Observation) -> Array:
-    """[row, action] They are 0 where an action is illegal, and each row adds up to 1 but for rounding."""
+    """The probabilities by row and action. They are 0 where it is illegal, and a row adds up to about 1."""
     return _checked(game, policy, _ask(policy, obs), obs["action_mask"])
 
 

@@ -55,7 +55,7 @@ class BatchPolicy:
 
 
 class MixedPolicy(BatchPolicy):
-    """A policy whose chance of each action is known."""
+    """A policy whose probability of each action is known."""
 
     def probabilities(self, obs: Observation) -> Array:
         """The chance that `act` takes each action, for one observation or a batch."""
@@ -70,9 +70,8 @@ class MixedPolicy(BatchPolicy):
 
     def _choose(self, observations: Array, masks: Array, keys: Array) -> Array:
         below = self._chances(observations, masks).cumsum(axis=1)
-        drawn = (
-            (keys >> 13) * 2.0**-50 * below[:, -1]
-        )  # always short of the total, so no illegal action is reached
+        # Always short of the total, so that no illegal action is reached.
+        drawn = (keys >> 13) * 2.0**-50 * below[:, -1]
         return (below > drawn[:, np.newaxis]).argmax(axis=1)
 
 

@@ -10,6 +10,7 @@ import subprocess
 import pytest
 
 import seatview_baselines as baselines
+from seatview_baselines.tournaments import command
 from tests.tournaments.policies import Named
 
 MARKUP = '</th><img src=x onerror="document.title=1"><script>document.title=2</script>&amp;{0}'
@@ -104,3 +105,14 @@ def test_the_page_in_a_real_browser(result, tmp_path):
     assert text.startswith(f"{result.win_share[0][1]:.1%}")
     (red, _, blue), (more_red, _, less_blue) = (map(int, re.findall(r"\d+", each)) for each in (above, below))
     assert (blue > red, more_red > less_blue, seen["cells"][0][-1][0]) == (True, True, "failed")
+
+
+def test_the_files_are_written_even_if_the_table_cannot_be_printed(tmp_path, monkeypatch):
+    def print_report(result, as_json):
+        str(result).encode("cp1252")
+
+    monkeypatch.setattr(command, "print_report", print_report)
+    files = {"csv": tmp_path / "table.csv", "html": tmp_path / "page.html"}
+    with pytest.raises(UnicodeEncodeError):
+        command.tournament_command("dominoes", "random", Named("高手"), deals=2, **files)
+    assert all("高手" in file.read_text("utf-8") for file in files.values())

@@ -1,4 +1,6 @@
 import json
+import multiprocessing
+import os
 import shutil
 from pathlib import Path
 
@@ -8,7 +10,7 @@ import seatview
 import seatview_baselines as baselines
 from seatview import InvalidInput
 from seatview_baselines.tournaments.folder import Folder, saved_chunk
-from tests.tournaments.policies import Counting
+from tests.tournaments.policies import Counting, crash, lowest
 
 HERE = Path(__file__).parent
 
@@ -87,7 +89,31 @@ def test_a_folder_of_format_1_opens_also_as_windows_saves_it(tmp_path):
     folder = shutil.copytree(HERE / "format_1", tmp_path / "out")
     for file in folder.rglob("*.json"):
         file.write_text(file.read_text(), "utf-8-sig", newline="\r\n")
-    Folder(folder, seatview.load("dominoes"), 0)
-    chunk = saved_chunk(next((folder / "chunks").iterdir()), 8)
+    with Folder(folder, seatview.load("dominoes"), 0):
+        chunk = saved_chunk(next((folder / "chunks").iterdir()), 8)
     expected = baselines.evaluate("dominoes", "heaviest", "random", 8)
     assert (chunk.wins.mean(), chunk.points.mean()) == (expected.win_share, expected.points)
+
+
+def test_a_second_tournament_in_a_folder_is_refused_and_the_first_goes_on(tmp_path):
+    refusals = []
+
+    def intruding(obs, rng):
+        if not refusals:
+            with pytest.raises(InvalidInput, match="Another tournament is running") as refusal:
+                play(tmp_path, "heaviest", deals=2)
+            refusals.append(refusal)
+        return lowest(obs, rng)
+
+    assert (play(tmp_path, intruding, deals=2).failures, len(refusals)) == ([], 1)
+    assert not play(tmp_path, "heaviest", deals=2).failures
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="It needs fork.")
+def test_a_crash_leaves_the_folder_free(tmp_path):
+    play(None, "heaviest", deals=2)  # so that the child has nothing to compile
+    child = multiprocessing.get_context("fork").Process(target=play, args=(tmp_path, crash))
+    child.start()
+    child.join()
+    assert (child.exitcode, (tmp_path / "tournament.json").exists()) == (1, True)
+    assert not play(tmp_path, "heaviest", deals=2).failures

@@ -137,7 +137,7 @@ def test_names_are_told_apart():
         (["random"] * 10 + ["--deals", 10**6], "limit of 20,000,000"),
         (["random", "random", "--out", __file__], "Cannot keep"),
         (["random", "random", "--html", "no/such/page.html"], "no folder"),
-        (["random", "random", "--csv", "."], "not a plain file"),
+        (["random", "random", "--csv", "."], "not a file"),
     ],
 )
 def test_a_mistake_is_one_line(arguments, cause, cli):

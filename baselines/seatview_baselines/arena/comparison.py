@@ -2,7 +2,7 @@
 
 import math
 from concurrent.futures import Executor
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import permutations
 from typing import Any
 
@@ -13,14 +13,15 @@ from seatview.core.game import GameLike, load_game
 from seatview.core.policy import policy_name
 from seatview.core.record import Array
 from seatview.core.rng import check_seed
-from seatview_baselines.arena.duplicate import Outcomes, own_lead, play_duplicate
+from seatview_baselines.arena.duplicate import Outcomes, own_lead, play_duplicate, step_between
 from seatview_baselines.arena.intervals import Interval, mean_interval, spread_of
 from seatview_baselines.arena.report import Report, widest_lead
 from seatview_baselines.arena.workers import Workers
 from seatview_baselines.loading import load
 
 _SIXTIETHS = 60  # every share of a tied win is a whole number of these, so equal play cancels exactly
-_SETTLING = 1.96 + 0.84  # standard errors at which a 95% interval excludes zero four times in five
+_CRITICAL = 1.96
+_SETTLING = _CRITICAL + 0.84  # the effect, in standard errors, that a test at 5% finds with a power of 80%
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Difference:
         mean, (low, high) = float(values.mean()), mean_interval(values, step, widest)
         known = mean and len(values) > 1
         needed = max(math.ceil(_SETTLING**2 * spread_of(values, step) / mean**2), 2) if known else None
+        if needed and needed <= len(values) and low <= 0 <= high:  # the variance misses rare exceptions
+            needed = math.ceil(len(values) * (_SETTLING / _CRITICAL * (high - low) / 2 / mean) ** 2)
         return cls(mean, (low, high), low <= 0 <= high, needed)
 
     def verdict(self, unit: str) -> str:
@@ -64,7 +67,7 @@ class Comparison(Report):
         """Ready for JSON. Each difference gives four keys, such as `points` and `points_ci`."""
         fields = super().to_dict()
         for name in ("points", "wins"):
-            figures = {**asdict(getattr(self, name)), "ci": list(getattr(self, name).ci)}
+            figures = fields[name]
             fields |= {
                 name: figures.pop("mean"),
                 **{f"{name}_{key}": value for key, value in figures.items()},
@@ -134,7 +137,7 @@ def compare(
     with progress_bar(f"{policy_name(one)} beside {policy_name(two)}", progress) as report:
         played = play_duplicate(loaded, seatings, summarise, deals, seed, crew, report, tested)
 
-    step = 0.0 if played.alike else 1 / len(seatings)
+    step = step_between(one, two, played.alike, len(seatings))
     return Comparison(
         **Report.heading(loaded, len(played.wins), len(seatings), seed),
         a=policy_name(one),

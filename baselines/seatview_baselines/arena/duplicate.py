@@ -19,6 +19,7 @@ from seatview.core.tables import Tables
 from seatview.errors import PolicyError
 from seatview_baselines.arena.players import ArenaPlayer, SeatFault
 from seatview_baselines.arena.recording import RecordedTables
+from seatview_baselines.arena.sameness import is_same_policy
 from seatview_baselines.arena.workers import Workers
 
 MAX_DEALS = 100_000_000
@@ -79,7 +80,8 @@ def play_duplicate(
     """Play every deal under every seating, and keep only what `summarise` makes of each deal.
 
     `tested` lists, for each seating, the sides of the policies under test; by default all sides. Seatings
-    with the same list are a group, within which the other sides get the same random streams.
+    with the same list are a group. Within a group the untested sides get the same random streams, so that
+    their luck cancels.
     """
     deals = check_whole("deals", deals, 1, MAX_DEALS)
     (wins, points), alike = np.empty((2, deals)), True
@@ -143,6 +145,11 @@ def play_chunk(
 def one_against_all(policy: Policy, opponent: Policy, sides: int) -> list[Seating]:
     """Seating k has the policy on side k, and the opponent on all the others."""
     return [[policy if side == own else opponent for side in range(sides)] for own in range(sides)]
+
+
+def step_between(one: Policy, other: Policy, alike: bool, seatings: int) -> float:
+    """The `step` of their intervals. Two policies that played `alike` may still differ in other deals."""
+    return 0.0 if alike and is_same_policy(one, other) else 1 / seatings
 
 
 def own_figures(chunk: Outcomes) -> tuple[Array, Array]:

@@ -10,7 +10,13 @@ from seatview.core.game import GameLike, load_game
 from seatview.core.policy import policy_name
 from seatview.core.record import Array
 from seatview.core.rng import check_seed
-from seatview_baselines.arena.duplicate import Outcomes, one_against_all, own_figures, play_duplicate
+from seatview_baselines.arena.duplicate import (
+    Outcomes,
+    one_against_all,
+    own_figures,
+    play_duplicate,
+    step_between,
+)
 from seatview_baselines.arena.intervals import Interval, mean_interval, share_interval
 from seatview_baselines.arena.recording import ReplayFolder
 from seatview_baselines.arena.report import Report, widest_lead
@@ -74,7 +80,7 @@ def evaluate(
     with progress_bar(f"{policy_name(a)} against {policy_name(b)}", progress) as report:
         played = play_duplicate(loaded, seatings, summarise, deals, seed, crew, report, record=bool(folder))
 
-    step = 0.0 if played.alike else 1 / len(sides)  # what one game, won in place of lost, does to its deal
+    step = step_between(a, b, played.alike, len(sides))
     return Result(
         **Report.heading(loaded, len(played.wins), len(sides), seed),
         policy=policy_name(a),

@@ -1,6 +1,6 @@
 """Tasks and policies on their way to another process.
 
-They travel as bytes that the task itself opens, so that one which cannot be opened there gives a clear
+They are pickled here and unpickled inside the task, so that one which a worker cannot load gives a clear
 error and breaks no pool. These pickles pass between the user's own processes, and are never stored.
 """
 

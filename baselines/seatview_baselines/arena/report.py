@@ -38,11 +38,14 @@ class Report:
 
 
 def ready_for_json(result: Any) -> dict[str, Any]:
-    """The fields of a dataclass, after the versions."""
-    fields = {
-        name: list(value) if isinstance(value, tuple) else value for name, value in asdict(result).items()
-    }
-    return {"format": FORMAT, "seatview": seatview.__version__, **fields}
+    """The versions, and then the fields of a dataclass as they would be read back from JSON."""
+    return {"format": FORMAT, "seatview": seatview.__version__, **_with_lists(asdict(result))}
+
+
+def _with_lists(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_lists(item) for key, item in value.items()}
+    return [_with_lists(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 def widest_lead(game: Game) -> float:

@@ -51,7 +51,7 @@ class Workers:
             self._executor.shutdown()
 
     def carry(self, policy: Policy, given: Any, game: Game) -> Policy:
-        """What stands for a policy in a task, where it arrives as the policy. `given` is its source."""
+        """The policy, or for other processes a stand-in that unpickles as it. `given` is how it was named."""
         return parcels.wrap(policy, given, game) if self._remote else policy
 
     def run(

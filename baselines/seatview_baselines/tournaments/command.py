@@ -1,15 +1,13 @@
 """`seatview tournament`."""
 
-import os
 import sys
 import warnings
+from contextlib import ExitStack
 from pathlib import Path
 
 from seatview.console import asides_to_stderr, print_report
-from seatview.core.files import user_path
-from seatview.errors import InvalidInput
+from seatview.core.files import check_savable, save_file, user_path
 from seatview_baselines.arena.cluster import cluster_executor
-from seatview_baselines.tournaments.folder import write_text
 from seatview_baselines.tournaments.round_robin import tournament
 
 
@@ -40,32 +38,24 @@ def tournament_command(
         html: Write a page with a heat map to this file.
         json: Print JSON.
     """
-    csv, html = _writable(csv, out), _writable(html, out)
+    out, csv, html = (path and user_path(path) for path in (out, csv, html))
+    for file in filter(None, (csv, html)):
+        if file.parent != out or file.parent.exists():  # the tournament makes its own folder
+            check_savable(file)
     with asides_to_stderr(), cluster_executor(cluster, workers) as executor, warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: print(f"seatview: {message}", file=sys.stderr)
         result = tournament(
             game, policies, deals, seed, workers=workers, executor=executor, out=out, progress=True
         )
-    print_report(result, json)
-    if csv:
-        write_text(csv, result.to_csv())
-    if html:
-        write_text(html, result.to_html())
+    # The games are played, so no output that fails may cost another.
+    with ExitStack() as outputs:
+        outputs.callback(print_report, result, json)
+        if csv:
+            outputs.callback(save_file, csv, result.to_csv().encode())
+        if html:
+            outputs.callback(save_file, html, result.to_html().encode())
     if out:
         print(f"The reports are in {out}. Open {out / 'results.html'}.", file=sys.stderr)
     if json and result.failures:
         print(*result.notes(), sep="\n", file=sys.stderr)
     return 1 if result.failures else 0
-
-
-def _writable(file: Path | None, out: Path | None) -> Path | None:
-    """Refuse before the games a file that could not be written after them."""
-    if file is None:
-        return None
-    file = user_path(file)
-    if os.path.exists(file) and not os.path.isfile(file):
-        raise InvalidInput(f"Cannot write {file}: it is not a plain file.")
-    is_coming = out is not None and file.parent == user_path(out)
-    if not is_coming and not (os.path.isdir(file.parent) and os.access(file.parent, os.W_OK)):
-        raise InvalidInput(f"Cannot write {file}: {file.parent} is no folder that can be written to.")
-    return file

@@ -1,4 +1,4 @@
-"""Rings of policies in which each beats the next beyond doubt, as in rock, paper, scissors."""
+"""Rings of policies in which each beats the next significantly, as in rock, paper, scissors."""
 
 import math
 from collections.abc import Mapping

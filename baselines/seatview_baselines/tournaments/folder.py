@@ -4,13 +4,15 @@ import hashlib
 import json
 import os
 import warnings
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
+import filelock
 import numpy as np
 
 import seatview
-from seatview.core.files import check_format, read_text, user_path, write_whole
+from seatview.core.files import check_format, read_text, save_file, user_path
 from seatview.core.game import Game
 from seatview.core.naming import shown
 from seatview.errors import InvalidInput
@@ -22,28 +24,50 @@ from seatview_baselines.tournaments.standings import Tournament
 
 FORMAT = 1
 SETTINGS = "tournament.json"
+_LOCK = ".lock"
 
 
 class Folder:
-    """A chunk's file is named after all that decides it, so saved work serves only where it is valid."""
+    """A chunk's file is named by a hash of all that decides its games, so stale work is never reused."""
 
     def __init__(self, path: str | os.PathLike[str], game: Game, seed: int) -> None:
         self.path = user_path(path)
         self._settings = {"game_id": game.id, "rules": game.rules.to_dict(), "seed": seed}
-        file = self.path / SETTINGS
+        self._game = str(game)
+        # The system holds the lock for the process, so a crash frees it.
+        self._lock = filelock.FileLock(self.path / _LOCK, timeout=0)
+
+    def __enter__(self) -> Self:
+        """Make the folder or check it, and hold it against all other tournaments."""
         try:
-            if file.exists():
-                self._check(file)
-            elif self.path.exists() and any(not each.name.startswith(".") for each in self.path.iterdir()):
-                raise InvalidInput(f"{self.path} holds other files, and no tournament. Choose a new folder.")
-            else:
-                self.path.mkdir(parents=True, exist_ok=True)
-                write_text(
-                    file, json.dumps({"format": FORMAT, "game": str(game), **self._settings}, indent=2)
-                )
-            (self.path / "chunks").mkdir(exist_ok=True)
+            if self.path.exists():
+                names = {each.name for each in self.path.iterdir() if not each.name.startswith(".")}
+                if names and SETTINGS not in names:
+                    raise InvalidInput(
+                        f"{self.path} holds other files, and no tournament. Choose a new folder."
+                    )
+            self.path.mkdir(parents=True, exist_ok=True)
+            with ExitStack() as on_failure:
+                on_failure.enter_context(self._lock)
+                self._prepare()
+                on_failure.pop_all()
+        except filelock.Timeout:
+            raise InvalidInput(
+                f"Another tournament is running in {self.path}. Wait for it, or choose a new folder."
+            ) from None
         except OSError as error:
             raise InvalidInput(f"Cannot keep a tournament in {self.path}: {error.strerror}.") from None
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._lock.release()
+
+    def _prepare(self) -> None:
+        if (file := self.path / SETTINGS).exists():
+            self._check(file)
+        else:
+            save_file(file, _as_json({"format": FORMAT, "game": self._game, **self._settings}, indent=2))
+        (self.path / "chunks").mkdir(exist_ok=True)
 
     def _check(self, file: Path) -> None:
         stored = _read_object(file)
@@ -60,15 +84,15 @@ class Folder:
         return self.path / "chunks" / f"{pair}-{deals[0]}-{deals[-1]}.json"
 
     def save_reports(self, result: Tournament) -> None:
-        write_text(self.path / "results.json", json.dumps(result.to_dict(), indent=2))
-        write_text(self.path / "results.csv", standings_sheet(result))
-        write_text(self.path / "pairs.csv", pairs_sheet(result))
-        write_text(self.path / "results.html", page(result))
+        save_file(self.path / "results.json", _as_json(result.to_dict(), indent=2))
+        save_file(self.path / "results.csv", standings_sheet(result).encode())
+        save_file(self.path / "pairs.csv", pairs_sheet(result).encode())
+        save_file(self.path / "results.html", page(result).encode())
 
 
 def save_chunk(file: Path, chunk: Played) -> None:
     arrays = {name: getattr(chunk, name).tolist() for name in ("wins", "points", "effort")}
-    write_text(file, json.dumps({"format": FORMAT, "alike": chunk.alike, **arrays}))
+    save_file(file, _as_json({"format": FORMAT, "alike": chunk.alike, **arrays}))
 
 
 def saved_chunk(file: Path, deals: int) -> Played | None:
@@ -92,11 +116,8 @@ def saved_chunk(file: Path, deals: int) -> Played | None:
     return Played(wins, points, stored["alike"], effort)
 
 
-def write_text(file: Path, text: str) -> None:
-    try:
-        write_whole(file, (text if text.endswith("\n") else f"{text}\n").encode())
-    except OSError as error:
-        raise InvalidInput(f"Cannot write {file}: {error.strerror}.") from None
+def _as_json(content: dict[str, Any], indent: int | None = None) -> bytes:
+    return f"{json.dumps(content, indent=indent)}\n".encode()
 
 
 def _read_object(file: Path) -> dict[str, Any]:

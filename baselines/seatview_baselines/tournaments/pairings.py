@@ -49,6 +49,7 @@ class Pairing:
     wins: Array
     points: Array
     alike: bool = True
+    """Whether the two are one policy, and it played every deal alike from every side."""
     effort: Array = field(default_factory=lambda: np.zeros((2, 2)))
     fault: Fault | None = None
     """That of the earliest chunk."""
@@ -63,7 +64,7 @@ class Pairing:
             self.fault = result
 
     def step(self, sides: int) -> float:
-        """What one game, won in place of lost, does to its deal. Nothing, if the two played alike."""
+        """What one game, won in place of lost, does to its deal. It is 0 if `alike`."""
         return 0.0 if self.alike else 1 / sides
 
     def reversed(self) -> "Pairing":

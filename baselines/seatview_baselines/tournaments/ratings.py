@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from seatview.core.record import Array
-from seatview_baselines.arena.intervals import Interval, critical, spread_of
+from seatview_baselines.arena.intervals import Interval, critical, rare_margin, spread_of
 from seatview_baselines.tournaments.graphs import distances
 from seatview_baselines.tournaments.pairings import Pairing
 
@@ -26,7 +26,7 @@ class Ratings:
     elo: list[float | None]
     ci: list[Interval | None]
     sweeps: list[tuple[int, int]]
-    """Winners and losers whose gap no result limits."""
+    """Each winner and loser of a sweep, whose gap in rating has no upper bound."""
 
 
 def rate(pairings: Sequence[Pairing], count: int, sides: int) -> Ratings:
@@ -47,15 +47,19 @@ def rate(pairings: Sequence[Pairing], count: int, sides: int) -> Ratings:
     wins = np.array([each.wins for each in pairings])
     deals = wins.shape[1]
     # A policy is credited with one more game, at par and spread over its pairings, so that a clean sweep
-    # has a finite rating. The floor under the variance is spread in the same way.
+    # has a finite rating. The minimum variance of `spread_of` is divided in the same way.
     games, extra = deals * sides, rated.sum() / (2 * len(pairings))
     shares = (wins.mean(axis=1) * games + extra / sides) / (games + extra)
     strengths, sensitivity = _fit(design[:, rated], shares, sides)
 
     # The delta method. A deal moves all pairings at once, so they are not taken for independent.
-    variance = (sensitivity @ wins).var(axis=1, ddof=1)
+    influence = sensitivity @ wins
+    variance = influence.var(axis=1, ddof=1)
     unseen = [spread_of(each.wins, each.step(sides)) - each.wins.var(ddof=1) for each in pairings]
     reach = critical(deals) * np.sqrt((variance + extra * sensitivity**2 @ unseen) / deals)
+    if np.allclose([np.median(row) for row in wins], 1 / sides):  # so the policies may differ only rarely
+        largest = np.abs(sensitivity) @ [(sides - 1) * each.step(sides) for each in pairings]
+        reach = np.maximum(reach, list(map(rare_margin, influence, largest)))
 
     elo = dict(zip(np.flatnonzero(rated).tolist(), (ELO * np.c_[strengths, reach]).tolist(), strict=True))
     one_way = took_from & np.isinf(distances(took_from)).T & rated
@@ -67,7 +71,7 @@ def rate(pairings: Sequence[Pairing], count: int, sides: int) -> Ratings:
 
 
 def _fit(design: Array, shares: Array, sides: int) -> tuple[Array, Array]:
-    """The likeliest log strengths, and the derivative of each by each share."""
+    """The maximum-likelihood log strengths, and the derivative of each by each share."""
 
     def log_odds(strengths: Array) -> Array:
         return design @ strengths - math.log(sides - 1)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor
+from contextlib import nullcontext
 from functools import partial
 from itertools import combinations, permutations
 from pathlib import Path
@@ -16,6 +17,7 @@ from seatview.core.options import check_whole
 from seatview.core.rng import check_seed
 from seatview.errors import InvalidInput
 from seatview_baselines.arena.duplicate import chunks_of
+from seatview_baselines.arena.sameness import is_same_policy
 from seatview_baselines.arena.workers import Workers
 from seatview_baselines.tournaments.entrants import enter
 from seatview_baselines.tournaments.folder import Folder, save_chunk, saved_chunk
@@ -40,8 +42,9 @@ def tournament(
 ) -> Tournament:
     """Play every pair of `policies`, a list or a dict by name, as `evaluate` would, and rate them.
 
-    The folder `out` keeps the work as it is done and gets the reports; the same call then resumes from it. A
-    policy that raises or plays illegally ends only that pairing, and is listed in the result's `failures`.
+    The folder `out` keeps the work as it is done and gets the reports; the same call then resumes from it.
+    A folder takes one tournament at a time. A policy that raises, exits or plays illegally ends only that
+    pairing, and is listed in the result's `failures`.
     Only the times depend on `workers` or `executor`. Further keywords are the game's options.
     """
     loaded, seed, crew = load_game(game, **options), check_seed(seed), Workers(workers, executor)
@@ -59,7 +62,7 @@ def tournament(
 
     def tasks() -> Iterator[tuple[tuple[Pairing, range, Path | None], Callable[[], Played | Fault]]]:
         nonlocal done, resumed
-        for span in chunks_of(deals):  # all pairings advance together, which keeps the time left honest
+        for span in chunks_of(deals):  # all pairings advance together, so that the time left can be estimated
             for each in pairings:
                 file = folder.chunk_file(entrants[each.one], entrants[each.other], span) if folder else None
                 if each.fault:
@@ -71,20 +74,26 @@ def tournament(
                     seated = carried[each.one], carried[each.other]
                     yield (each, span, file), partial(play_pair, loaded, *seated, seed, span)
 
-    with progress_bar(f"{len(entrants)} policies in {loaded}", progress) as report, crew:
+    def play() -> None:
+        nonlocal done
+        with progress_bar(f"{len(entrants)} policies in {loaded}", progress) as report, crew:
 
-        def show() -> None:
-            report(done / total, f"{done:,} deals" + f", {resumed:,} of them from {out}" * bool(resumed))
+            def show() -> None:
+                report(done / total, f"{done:,} deals" + f", {resumed:,} of them from {out}" * bool(resumed))
 
-        for (pairing, span, file), result in crew.run(tasks(), in_order=False):
-            if file and isinstance(result, Played):
-                save_chunk(file, result)
-            pairing.add(span, result)
-            done += len(span)
+            for (pairing, span, file), result in crew.run(tasks(), in_order=False):
+                if file and isinstance(result, Played):
+                    save_chunk(file, result)
+                pairing.add(span, result)
+                done += len(span)
+                show()
             show()
-        show()
 
-    standings = tally(loaded, entrants, pairings, deals, seed)
-    if folder:
-        folder.save_reports(standings)
+    with folder or nullcontext():
+        play()
+        for each in pairings:
+            each.alike = each.alike and is_same_policy(entrants[each.one].policy, entrants[each.other].policy)
+        standings = tally(loaded, entrants, pairings, deals, seed)
+        if folder:
+            folder.save_reports(standings)
     return standings

@@ -1,8 +1,6 @@
 """The result of a tournament, and its text."""
 
-import json
 from dataclasses import dataclass, field
-from typing import Any
 
 from seatview.core.naming import printable
 from seatview_baselines.arena.intervals import Interval
@@ -21,12 +19,12 @@ class Failure:
     deal: int | None
     error: str
     reproduce: str
-    """A command that meets the same fault."""
+    """A command that reproduces the failure."""
 
 
 @dataclass(frozen=True)
 class Tournament(Report):
-    """Lists follow `policies`, and matrices are row against column. What a failure cost is None.
+    """Lists follow `policies`, and matrices are row against column. A failed pairing gives None.
 
     Intervals are 95%, over deals.
     """
@@ -41,15 +39,11 @@ class Tournament(Report):
     """On the Elo scale, with a mean of zero."""
     ratings_ci: list[Interval | None]
     sweeps: list[tuple[str, str]]
-    """Winners and losers whose gap in rating no result limits."""
+    """Each winner and loser of a sweep, whose gap in rating has no upper bound."""
     cycles: list[list[str]]
     """In each, every policy beats the next, and the last beats the first."""
     failures: list[Failure]
     ms_per_move: list[float | None] = field(compare=False)
-
-    def to_dict(self) -> dict[str, Any]:
-        """Ready for JSON, with the version of this format and of seatview."""
-        return json.loads(json.dumps(super().to_dict()))
 
     def to_csv(self) -> str:
         """The ratings and the cross-table, a row for each policy."""
