@@ -101,11 +101,11 @@ def test_no_command_ends_well_without_its_report(cli, monkeypatch):
     assert (status, out, "test_output.py, line" in err, "called exit(0)" in err) == (2, "", True, True)
 
 
-@pytest.mark.parametrize("line", ["evl", "evl dominoes", "--json", "--jsno list"])
+@pytest.mark.parametrize("line", ["evl", "evl dominoes", "evl --help", "-h evl", "--json", "--jsno list"])
 def test_a_mistyped_command_needs_no_extra(line, cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "seatview_training.command", None)
     status, _, err = cli(*line.split())
-    assert (status, err.count("\n"), "Did you mean eval?" in err) == (2, 1, line.startswith("evl"))
+    assert (status, err.count("\n"), "Did you mean eval?" in err) == (2, 1, "evl" in line)
 
 
 @pytest.mark.parametrize("refusals", [3, 100])

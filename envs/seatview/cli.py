@@ -104,8 +104,9 @@ def _sure_interrupts() -> Iterator[None]:
 
 
 def _run(words: list[str]) -> int:
-    if words and words[0] not in COMMANDS and not set(words) & set(_ABOUT_THE_PROGRAM):
-        raise unknown("command", words[0], COMMANDS)  # cyclopts would import them all, to make its guess
+    command = next((word for word in words if word not in _ABOUT_THE_PROGRAM), None)
+    if command is not None and command not in COMMANDS:
+        raise unknown("command", command, COMMANDS)  # cyclopts would import them all, to make its guess
     app = App(
         name="seatview",
         help="Hidden-information games for reinforcement learning.",

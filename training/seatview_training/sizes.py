@@ -77,7 +77,7 @@ def installed_memory() -> float:
 
 def _cgroup_limit_files() -> Iterator[Path]:
     """Those of this process's group and of every group above it, in cgroup v2 and v1."""
-    groups = {}
+    groups: dict[str, str] = {}
     with suppress(ValueError, OSError):
         for line in _OWN_CGROUPS.read_text().splitlines():
             _, controllers, group = line.split(":", 2)
