@@ -29,7 +29,8 @@ $(FRAMEWORKS)/ready: pyproject.toml constraints-frameworks.txt
 	touch $@
 
 test-frameworks: $(FRAMEWORKS)/ready
-	$(FRAMEWORKS)/bin/pytest tests/frameworks tests/test_environments.py tests/test_flat.py tests/test_sb3.py
+	$(FRAMEWORKS)/bin/pytest tests/frameworks tests/test_environments.py tests/test_flat.py tests/test_sb3.py \
+		tests/test_copies.py tests/test_truncation.py tests/test_vector.py
 	$(FRAMEWORKS)/bin/pytest tests/contract -k "dominoes or goofspiel"
 
 lint: setup

@@ -134,3 +134,22 @@ except seatview.MissingExtra as error:
     print(error)
 """
     assert 'pip install ".[sb3]"' in python("-c", script)
+
+
+def test_a_time_limit_is_told_apart_from_the_end_of_a_game():
+    envs = SeatVecEnv("dominoes", 2, max_episode_steps=1)
+    envs.reset()
+    with pytest.warns(UserWarning, match="forfeits"):
+        _, _, dones, infos = envs.step(first_legal(envs) * [1, 0])
+    assert dones.all()
+    assert [info["TimeLimit.truncated"] for info in infos] == [True, False]
+    assert [envs.game.decode(info["terminal_observation"]).done for info in infos] == [False, True]
+
+
+def test_a_video_recorder_finds_the_frame_rate_of_the_single_seat():
+    envs, single = SeatVecEnv("dominoes", 2, render_mode="rgb_array"), gymnasium.make("seatview/dominoes-v0")
+    assert envs.metadata == {
+        "render_modes": ["human", "rgb_array"],
+        "render_fps": single.metadata["render_fps"],
+    }
+    assert envs.state_space == single.unwrapped.state_space

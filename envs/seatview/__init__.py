@@ -44,40 +44,107 @@ __all__ = [
 
 
 def load(game: "GameLike", **options: Any) -> "Game":
-    """A game by name, with options after the name or as keywords: `load("dominoes(seats=4)", match=True)`."""
+    """A game under one set of options: `load("dominoes(seats=4)", match=True)`.
+
+    Args:
+        game: A name, which options may follow in brackets, or a `Game` or a `GameSpec`.
+        **options: The game's options. `seatview show GAME` lists them.
+    """
     from seatview.core.game import load_game
 
     return load_game(game, **options)
 
 
 def load_replay(path: str | PathLike[str]) -> "Replay":
-    """A saved game. It is played through on loading, and refused if a move or the result does not hold."""
+    """A saved game. It is played through on loading, and refused if a move or the result does not hold.
+
+    Args:
+        path: A file that `Replay.save` wrote.
+    """
     from seatview.core.replay_reader import read_replay
 
     return read_replay(path)
 
 
-def env(game: "GameLike", *, flat: bool = False, **settings: Any) -> "AECEnv":
-    """A PettingZoo AEC environment. It takes `render_mode`, `on_illegal` and the game's options.
+def env(
+    game: "GameLike",
+    *,
+    flat: bool = False,
+    render_mode: str | None = None,
+    reveal: bool = False,
+    on_illegal: str = "raise",
+    max_cycles: int | None = None,
+    **options: Any,
+) -> "AECEnv":
+    """A PettingZoo AEC environment, in which one agent acts at a time.
 
-    With `flat=True` an observation is the bare array, and the mask is in the agent's info.
+    Args:
+        game: A name such as "dominoes(seats=4)", a `Game` or a `GameSpec`.
+        flat: Whether an observation is the bare array, with the mask in the agent's info.
+        render_mode: "ansi", "human", "rgb_array" or None.
+        reveal: Whether `render` also shows what the other seats see.
+        on_illegal: "raise" an error and change nothing, or "forfeit" the episode.
+        max_cycles: Truncate an episode after this many moves for each seat, whoever made them.
+        **options: The game's options.
     """
     from seatview.api.aec import AECEnv
     from seatview.api.flat import FLAT, FlatAECEnv
 
-    return (FlatAECEnv if FLAT.check("flat", flat) else AECEnv)(game, **settings)
+    make = FlatAECEnv if FLAT.check("flat", flat) else AECEnv
+    return make(
+        game, render_mode=render_mode, reveal=reveal, on_illegal=on_illegal, max_cycles=max_cycles, **options
+    )
 
 
-def parallel_env(game: "GameLike", *, flat: bool = False, **settings: Any) -> "ParallelEnv":
-    """A PettingZoo Parallel environment. It takes the same settings as `env`."""
+def parallel_env(
+    game: "GameLike",
+    *,
+    flat: bool = False,
+    render_mode: str | None = None,
+    reveal: bool = False,
+    on_illegal: str = "forfeit",
+    max_cycles: int | None = None,
+    **options: Any,
+) -> "ParallelEnv":
+    """A PettingZoo Parallel environment, in which every seat with a decision moves in one step.
+
+    Args:
+        game: A name such as "dominoes(seats=4)", a `Game` or a `GameSpec`.
+        flat: Whether an observation is the bare array, with the mask in the agent's info.
+        render_mode: "ansi", "human", "rgb_array" or None.
+        reveal: Whether `render` also shows what the other seats see.
+        on_illegal: "forfeit" the episode, or "raise" an error and change nothing.
+        max_cycles: Truncate an episode after this many steps.
+        **options: The game's options.
+    """
     from seatview.api.flat import FLAT, FlatParallelEnv
     from seatview.api.parallel import ParallelEnv
 
-    return (FlatParallelEnv if FLAT.check("flat", flat) else ParallelEnv)(game, **settings)
+    make = FlatParallelEnv if FLAT.check("flat", flat) else ParallelEnv
+    return make(
+        game, render_mode=render_mode, reveal=reveal, on_illegal=on_illegal, max_cycles=max_cycles, **options
+    )
 
 
-def batch(game: "GameLike", num_envs: int = 1024, **settings: Any) -> "Batch":
-    """Many games of self-play at once. It takes `seed`, `threads`, `on_illegal` and the game's options."""
+def batch(
+    game: "GameLike",
+    num_envs: int = 1024,
+    *,
+    seed: int | None = None,
+    threads: int = 1,
+    on_illegal: str = "raise",
+    **options: Any,
+) -> "Batch":
+    """Many games of self-play at once, each showing whichever seat is to move.
+
+    Args:
+        game: A name such as "dominoes(seats=4)", a `Game` or a `GameSpec`.
+        num_envs: The number of games.
+        seed: It fixes the deals and `random_actions`. By default the operating system gives one.
+        threads: At most this many threads share each step. The results do not depend on it.
+        on_illegal: "raise" an error and move no game, or "forfeit" the offender's episode.
+        **options: The game's options.
+    """
     from seatview.api.batch import Batch
 
-    return Batch(game, num_envs, **settings)
+    return Batch(game, num_envs, seed=seed, threads=threads, on_illegal=on_illegal, **options)

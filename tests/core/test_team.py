@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from queue import SimpleQueue
 
 import numpy as np
@@ -70,6 +71,23 @@ def test_a_helper_leaves_alone_a_job_that_the_leader_never_began():
         Team(1000, 2).run(interrupted)
     assert left.wait(60)
     assert not ticks.any()
+
+
+def test_ctrl_c_waits_for_the_rows_that_a_helper_has_taken():
+    ticks, interrupted = np.zeros(1000, np.int64), threading.Event()
+
+    def work(job):
+        if job[2] == LEADER:
+            job[0][team._OPEN] = 1
+            interrupted.set()
+            raise KeyboardInterrupt
+        interrupted.wait(60)
+        time.sleep(0.05)
+        tick(job, ticks)
+
+    with pytest.raises(KeyboardInterrupt):
+        Team(1000, 2).run(work)
+    assert ticks.all()
 
 
 def test_a_helper_that_fails_raises_in_the_leader():

@@ -5,16 +5,23 @@ from typing import Any
 
 import pettingzoo
 
+from seatview.api.limits import load_limited
 from seatview.api.shell import Shell
 from seatview.core.actions import Referee, as_action
 from seatview.core.drivers import NOBODY
-from seatview.core.game import GameLike, load_game
+from seatview.core.game import GameLike
 from seatview.core.table import WAIT
 from seatview.core.tables import Observation
+from seatview.errors import IllegalAction, OutOfOrder
 
 
 class AECEnv(Shell, pettingzoo.AECEnv):
-    """One agent acts at a time. `observe` works for every agent at any moment."""
+    """One agent acts at a time. `observe` works for every agent at any moment.
+
+    `seatview.env` makes one, and documents the arguments.
+    """
+
+    _containers = ("agents", "rewards", "_cumulative_rewards", "terminations", "truncations", "infos")
 
     def __init__(
         self,
@@ -23,33 +30,43 @@ class AECEnv(Shell, pettingzoo.AECEnv):
         render_mode: str | None = None,
         reveal: bool = False,
         on_illegal: str = "raise",
+        max_cycles: int | None = None,
         **options: Any,
     ) -> None:
-        super().__init__(load_game(game, **options), render_mode, reveal, Referee(on_illegal))
+        game, self.max_cycles = load_limited(game, options, "max_cycles", max_cycles)
+        super().__init__(game, render_mode, reveal, Referee(on_illegal))
+        self.agent_selection = self.possible_agents[0]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Start an episode. `options` may fix the position, with `hands`, `stock` and `first`."""
-        self._begin(seed, options)
-        self.rewards = dict.fromkeys(self.agents, 0.0)
-        self._cumulative_rewards = self.rewards.copy()
-        self.terminations = dict.fromkeys(self.agents, False)
-        self.truncations = self.terminations.copy()
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self._paid = False
-        self._pass_the_turn(self._world.tables.states["to_move"].item())
+        with self._lock:
+            self._begin(seed, options)
+            self.rewards = dict.fromkeys(self.agents, 0.0)
+            self._cumulative_rewards = self.rewards.copy()
+            self.terminations = dict.fromkeys(self.agents, False)
+            self.truncations = self.terminations.copy()
+            self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+            self._paid = False
+            self._pass_the_turn(self._world.tables.states["to_move"].item())
 
     def last(self, observe: bool = True) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
         """The selected agent's observation, its rewards since it last acted, whether it is done, its info."""
-        self._check_running()
+        # `observe` takes the lock, and a step selects the next agent last. A second lock would slow the loop.
+        if not self.agents:
+            self._check_running()
         agent = self.agent_selection
-        observation = self.observe(agent) if observe else None
-        return (
-            observation,
-            self._cumulative_rewards[agent],
-            self.terminations[agent],
-            self.truncations[agent],
-            self.infos[agent],
-        )
+        try:
+            return (
+                self.observe(agent) if observe else None,
+                self._cumulative_rewards[agent],
+                self.terminations[agent],
+                self.truncations[agent],
+                self.infos[agent],
+            )
+        except KeyError as error:
+            if error.args != (agent,):
+                raise
+            raise OutOfOrder(f"{agent} has just left the episode, by a step on another thread.") from None
 
     def agent_iter(self, max_iter: int = 2**63) -> Any:
         """The agent to act, until the episode is over and each has been stepped with None."""
@@ -63,36 +80,46 @@ class AECEnv(Shell, pettingzoo.AECEnv):
 
     def step(self, action: Any) -> None:
         """Play the selected agent's action. Once the episode is over, that is None or `wait`."""
-        world, agent = self._check_running(), self.agent_selection
-        if self.terminations[agent]:
-            if action is not None and as_action(action) != WAIT:
-                raise self.game.illegal(self._seats[agent], as_action(action), [WAIT])
-            self._retire(agent)
-            return
-        seat, paid = world.submit(action, self._referee)
-        self._cumulative_rewards[agent] = 0.0
-        if paid or self._paid:  # otherwise the rewards were zero and stay so
-            self.rewards = rewards = {}
-            earned = world.tables.states["rewards"]
-            for name, place in self._seats.items():
-                rewards[name] = reward = earned.item(place)
-                self._cumulative_rewards[name] += reward
-            self._paid = paid
-        self._pass_the_turn(seat)
+        with self._lock:
+            world = self._playing
+            if world is None or not self.agents:
+                world = self._check_running()
+            agent = self.agent_selection
+            if self.terminations[agent] or self.truncations[agent]:
+                self._retire(agent, action)
+                return
+            seat, paid = world.submit(action, self._referee)
+            self._cumulative_rewards[agent] = 0.0
+            if paid or self._paid:  # otherwise the rewards were zero and stay so
+                self.rewards = rewards = {}
+                earned = world.tables.states["rewards"]
+                for name, place in self._seats.items():
+                    rewards[name] = reward = earned.item(place)
+                    self._cumulative_rewards[name] += reward
+                self._paid = paid
+            if seat == NOBODY:
+                seat, self.infos = 0, self._final_infos()
+                self.terminations = dict.fromkeys(self.agents, True)
+            elif self.max_cycles and len(world.actions) >= self.max_cycles * len(self._seats):
+                self.truncations = dict.fromkeys(self.agents, True)
+            self._pass_the_turn(seat)
 
-    def _retire(self, agent: str) -> None:
+    def _retire(self, agent: str, action: Any) -> None:
         """PettingZoo's `_was_dead_step`, which is quicker here because all agents finish together."""
+        if action is not None and as_action(action) != WAIT:
+            if self.terminations[agent]:
+                raise self.game.illegal(self._seats[agent], as_action(action), [WAIT])
+            raise IllegalAction(f'{agent} is truncated, so its action is None or "wait".')
         del self.terminations[agent], self.truncations[agent], self.infos[agent]
         del self._cumulative_rewards[agent]
         self.agents.remove(agent)
+        for other in self.agents:
+            if not self.terminations[other]:  # a wrapper ended one agent, and no game goes on a seat short
+                self.truncations[other] = True
         self.rewards = dict.fromkeys(self.agents, 0.0)
-        self.agent_selection: str = self.agents[0] if self.agents else self.possible_agents[0]
+        self.agent_selection = self.agents[0] if self.agents else self.possible_agents[0]
 
     def _pass_the_turn(self, seat: int) -> None:
-        if seat == NOBODY:
-            seat = 0
-            self.terminations = dict.fromkeys(self.agents, True)
-            self.infos = self._final_infos()
         self.agent_selection = self.possible_agents[seat]
         if self.render_mode == "human":
             self.render()

@@ -1,5 +1,6 @@
 """The self-play batch: many games in one compiled loop, each showing whichever seat is to move."""
 
+import os
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from seatview.core.actions import Referee, as_actions
 from seatview.core.drivers import pick_random, spot_illegal
 from seatview.core.game import GameLike, load_game
+from seatview.core.locks import Lock
 from seatview.core.options import check_whole
 from seatview.core.record import Array
 from seatview.core.rng import check_seed, derive
@@ -34,7 +36,10 @@ class Step(NamedTuple):
 
 
 class Batch:
-    """Finished games restart by themselves. Results depend on the seed, never on `threads`."""
+    """Finished games restart by themselves. Results depend on the seed, never on `threads`.
+
+    `seatview.batch` makes one, and documents the arguments.
+    """
 
     def __init__(
         self,
@@ -46,12 +51,15 @@ class Batch:
         on_illegal: str = "raise",
         **options: Any,
     ) -> None:
+        self._lock = Lock()
         self.game = game = load_game(game, **options)
         self._tables = Tables(game, num_envs)
         self.num_envs = n = len(self._tables.rows)
         self.threads = check_whole("threads", threads, 1, MAX_THREADS)
         self._team = Team(n, self.threads)
         self._referee = Referee(on_illegal)
+        self._seed_given = seed is not None
+        self._seeded_in: int | None = os.getpid()  # None in a copy
         self._tables.seed(seed := check_seed(seed))
         self._seed_actions(seed)
         self._begun = False
@@ -72,11 +80,14 @@ class Batch:
         """
         step = self._destination(out)
         seed = None if seed is None else check_seed(seed)
-        self._tables.reset(seed, options)
-        if seed is not None:
-            self._seed_actions(seed)
-        self._begun = True
-        return self._cycle(np.full(self.num_envs, WAIT), step)
+        with self._lock:
+            self._part_from_copies()
+            self._tables.reset(seed, options)
+            if seed is not None:
+                self._seed_actions(seed)
+                self._seed_given = True
+            self._begun = True
+            return self._cycle(np.full(self.num_envs, WAIT), step)
 
     def step(self, actions: Any, *, out: Step | None = None) -> Step:
         """Play one action in each game. If one is refused, no game moves.
@@ -86,23 +97,38 @@ class Batch:
         self._check_begun()
         step, chosen = self._destination(out), as_actions(actions, self.num_envs)
         spotted = np.zeros(1, np.bool_)
-        self._team.run(spot_illegal, self._tables.moves, chosen, spotted)
-        if spotted[0]:
-            self._tables.judge(self._tables.rows, chosen, self._referee)
-        return self._cycle(chosen, step)
+        with self._lock:
+            self._part_from_copies()
+            self._team.run(spot_illegal, self._tables.moves, chosen, spotted)
+            if spotted[0]:
+                self._tables.judge(self._tables.rows, chosen, self._referee)
+            return self._cycle(chosen, step)
 
     def random_actions(self) -> Array:
         """A uniformly random legal action for each game."""
         self._check_begun()
         actions = np.empty(self.num_envs, np.int64)
-        self._team.run(pick_random, self._tables.moves, self._action_key, self._drawn, actions)
-        self._drawn += self.num_envs
+        with self._lock:
+            self._team.run(pick_random, self._tables.moves, self._action_key, self._drawn, actions)
+            self._drawn += self.num_envs
         return actions
 
     def state(self) -> Array:
         """Privileged, for critics: in each row, every seat's observation end to end, in seat order."""
         self._check_begun()
-        return self._tables.privileged(self._tables.rows)
+        with self._lock:
+            return self._tables.privileged(self._tables.rows)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Pickle reads the members after this returns, when another thread may be stepping again.
+        with self._lock:
+            return vars(self) | {"_tables": self._tables.copy(), "_seeded_in": None}
+
+    def _part_from_copies(self) -> None:
+        """Give a copy or a fork of an unseeded batch later deals of its own."""
+        if not self._seed_given and self._seeded_in != os.getpid():
+            self._tables.seed_afresh(self._tables.rows)
+            self._seeded_in = os.getpid()
 
     def _seed_actions(self, seed: int) -> None:
         self._action_key, self._drawn = derive(seed, "random actions"), 0

@@ -17,11 +17,7 @@ FLAT = Switch(False, "Whether an observation is the bare array.")
 
 
 class _Flat(Shell):
-    def __init__(self, *arguments: Any, **settings: Any) -> None:
-        super().__init__(*arguments, **settings)
-        self.observation_spaces: dict[str, Any] = {
-            agent: flat_space(self.game) for agent in self.possible_agents
-        }
+    _new_observation_space = staticmethod(flat_space)
 
     def observe(self, agent: str) -> Any:
         """What this agent knows now, on turn or off, in a fresh array."""
@@ -32,11 +28,11 @@ class FlatAECEnv(_Flat, AECEnv):
     """What `seatview.env(game, flat=True)` makes."""
 
     def _pass_the_turn(self, seat: int) -> None:
-        super()._pass_the_turn(seat)
         self.infos = {
             agent: info | {"action_mask": self._world.observe(self._seats[agent])["action_mask"]}
             for agent, info in self.infos.items()
         }
+        super()._pass_the_turn(seat)
 
 
 class FlatParallelEnv(_Flat, ParallelEnv):

@@ -1,24 +1,30 @@
 """Games in which one seat belongs to the caller and policies play the rest."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterator, Mapping
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
+from seatview.api.streams import RowStreams, Streams
 from seatview.core.actions import Referee
 from seatview.core.game import Game
+from seatview.core.locks import Lock
 from seatview.core.log import Log
 from seatview.core.naming import shown
 from seatview.core.options import check_whole
-from seatview.core.policy import Player, find_policy, policy_stream
+from seatview.core.policy import Player, find_policy
 from seatview.core.record import Array
 from seatview.core.rng import check_seed, derive
 from seatview.core.table import WAIT
 from seatview.core.tables import Observation, Tables
 from seatview.errors import InvalidInput, OutOfOrder
 
+UNKNOWN_SEED = -1  # as Gymnasium has it
 _MAX_WEIGHT = 1e18
+
+Seeds = int | list[int | None] | None
 
 
 def read_pool(opponent: Any) -> tuple[list[Any], Array]:
@@ -41,11 +47,16 @@ def read_pool(opponent: Any) -> tuple[list[Any], Array]:
 
 
 class SeatedGames:
-    """Between calls, each game is over or waits for the caller's seat."""
+    """Between calls, each game is over or waits for the caller's seat.
+
+    The environment lets one thread at a time play or copy. Any thread may read while it holds `lock`, which
+    is free while a policy thinks: a policy may be slow, or wait for a person who is looking at the table.
+    """
 
     def __init__(
         self, game: Game, count: int, opponent: Any, partner: Any, seat: int | None, referee: Referee
     ) -> None:
+        self.lock = Lock()
         self.game = game
         self.tables = Tables(game, count)
         self.seats = np.zeros(count, np.int64)
@@ -60,31 +71,57 @@ class SeatedGames:
         self._owed = np.zeros(count)
         self._logged = count == 1
         self._begun = self._interrupted = False
+        self._first_seed = check_seed(None)  # drawn now, since Gymnasium may ask for it before any reset
+        self.seed: int | tuple[int, ...] = self._first_seed
+        """What `reset` takes to play again all the episodes since the games were last seeded."""
+        self._seed_given = np.zeros(count, bool)
+        self._seeded_in: int | None = os.getpid()  # None in a copy
+        self._shared_streams = Streams(self._first_seed, game.num_seats)
+        self._own_streams: dict[int, Streams] = {}  # by row, of the games that were seeded singly
 
-    def reset(self, seed: Any, options: Any, rows: Array | None = None) -> None:
-        """Start an episode in these games, or in all. If the seed or position is refused, the games stand."""
-        if rows is not None:
+    def __getstate__(self) -> dict[str, Any]:
+        with self.lock:
+            changing = ("tables", "seats", "_opponents", "_owed", "_seed_given", "_own_streams")
+            members = vars(self) | {name: vars(self)[name].copy() for name in changing}
+            members["_seeded_in"] = None
+            if self._logged and self._begun:
+                members["log"] = self.log.follow(members["tables"], list(self.log.actions))
+            return members
+
+    def reset(self, seed: Any, options: Any, rows: Array | None = None) -> int | None:
+        """Start an episode in these games, or in all. If the seed or position is refused, the games stand.
+
+        It returns the one seed from which all games have just begun, if there is such a seed.
+        """
+        if rows is None or len(rows) == len(self.seats):
+            rows = self.tables.rows
+        else:
             self._check_ready()
-        if isinstance(seed, list | tuple):
-            if len(seed) != len(self.seats):
-                raise InvalidInput(
-                    f"A list of seeds has one for each of {len(self.seats)} games, not {len(seed)}."
-                )
-            seed = [check_seed(each) for each in seed]
-        elif seed is not None or not self._begun:
-            seed = check_seed(seed)
-        self.tables.reset(seed, options, rows)
-        if seed is not None:  # the games share these streams
-            shared = derive(0, *seed) if isinstance(seed, list) else seed
-            self._seating = np.random.default_rng(derive(shared, "seating"))
-            self._streams = [policy_stream(shared, seat) for seat in range(self.game.num_seats)]
-        self._begun = True
-        self._take_seats(self.tables.rows if rows is None else rows)
+        given = self._check_seeds(seed)
+        seeds = self._fill_in(given, rows)
+        with self.lock:
+            if not (isinstance(seeds, int) and rows is self.tables.rows):
+                self._part_from_copies()
+            self.tables.reset(seeds, options, rows)
+            self._seed_streams(seeds, rows)
+            if isinstance(given, list):
+                self._seed_given[[row for row in rows if given[row] is not None]] = True
+            elif given is not None:
+                self._seed_given[rows] = True
+            self._begun, self._seeded_in = True, os.getpid()
+            self._take_seats(rows)
+        self._let_others_move(rows)
+        return seeds if isinstance(seeds, int) and rows is self.tables.rows else None
 
     def restart(self, rows: Array) -> None:
         """Start the next episode in these games."""
-        self.tables.begin(rows)
-        self._take_seats(rows)
+        if not len(rows):
+            return
+        with self.lock:
+            self._part_from_copies()
+            self.tables.begin(rows)
+            self._take_seats(rows)
+        self._let_others_move(rows)
 
     def step(self, rows: Array, actions: Array) -> None:
         """Play the caller's actions in these games, then the others' replies."""
@@ -106,7 +143,13 @@ class SeatedGames:
 
     def observe(self) -> Observation:
         self.check_begun()
-        return self.tables.observe(self.tables.rows, self.seats)
+        with self.lock:
+            return self.tables.observe(self.tables.rows, self.seats)
+
+    def state(self) -> Array:
+        self.check_begun()
+        with self.lock:
+            return self.tables.privileged(self.tables.rows)
 
     @property
     def done(self) -> Array:
@@ -125,26 +168,80 @@ class SeatedGames:
         if self._interrupted:
             raise OutOfOrder("An opponent failed to move, so play cannot go on. Call reset().")
 
-    def _take_seats(self, rows: Array) -> None:
+    def _check_seeds(self, seed: Any) -> Seeds:
+        if not isinstance(seed, list | tuple):
+            return None if seed is None else check_seed(seed)
+        if len(seed) != len(self.seats):
+            raise InvalidInput(
+                f"A list of seeds has one for each of {len(self.seats)} games, not {len(seed)}."
+            )
+        seeds = [None if each is None else check_seed(each) for each in seed]
+        return seeds if any(each is not None for each in seeds) else None
+
+    def _fill_in(self, given: Seeds, rows: Array) -> Seeds:
+        """Draw the seeds that are missing where there is no stream to go on with."""
+        if isinstance(given, list) and not self._begun:
+            return [check_seed(each) for each in given]
+        if given is None and rows is self.tables.rows and not self._seed_given.any():
+            if self._seeded_in != os.getpid():
+                return check_seed(None)
+            if not self._begun:
+                return self._first_seed
+        return given
+
+    def _part_from_copies(self) -> None:
+        """Give the unseeded games of a copy or a fork later deals of their own."""
+        if self._seeded_in != os.getpid():
+            self._seeded_in, self._first_seed = os.getpid(), check_seed(None)
+            if not self._seed_given.all():
+                self.tables.seed_afresh(np.flatnonzero(~self._seed_given))
+                self.seed = UNKNOWN_SEED
+
+    def _seed_streams(self, seeds: Seeds, rows: Array) -> None:
+        """One seed for all games gives them streams to share. Any other seed leaves the shared ones alone."""
         seats = self.game.num_seats
-        drawn = self._seating.integers(seats, size=len(rows))
-        self.seats[rows] = drawn if self._fixed_seat is None else self._fixed_seat
-        self._opponents[rows] = self._seating.choice(len(self._chances), len(rows), p=self._chances)
+        if isinstance(seeds, list):
+            own = {row: seed for row in rows.tolist() if (seed := seeds[row]) is not None}
+        elif seeds is None:
+            return
+        elif rows is self.tables.rows:
+            self.seed, self._shared_streams, self._own_streams = seeds, Streams(seeds, seats), {}
+            return
+        else:
+            own = {row: derive(seeds, "game", row) for row in rows.tolist()}
+        self._own_streams |= {row: Streams(seed, seats) for row, seed in own.items()}
+        if own:
+            self.seed = tuple(own.values()) if len(own) == len(self.seats) else UNKNOWN_SEED
+
+    def _split(self, rows: Array) -> tuple[Array, list[int]]:
+        """The games that share streams, and those that have their own."""
+        if not self._own_streams:
+            return rows, []
+        own = np.array([row in self._own_streams for row in rows.tolist()], bool)
+        return rows[~own], rows[own].tolist()
+
+    def _take_seats(self, rows: Array) -> None:
+        shared, own = self._split(rows)
+        groups = [(self._own_streams[row], np.array([row])) for row in own]
+        for streams, group in [(self._shared_streams, shared), *groups]:
+            drawn = streams.seating.integers(self.game.num_seats, size=len(group))
+            self.seats[group] = drawn if self._fixed_seat is None else self._fixed_seat
+            self._opponents[group] = streams.seating.choice(len(self._chances), len(group), p=self._chances)
         self._owed[rows] = 0.0
         if self._logged and len(rows):
             self.log = Log(self.tables, [])
         for player in self._players:
             player.forget(rows)
-        self._let_others_move(rows)
 
     def _play(self, rows: Array, actions: Array) -> None:
-        self.tables.play(rows, actions)
-        if self._logged and len(rows) and (action := actions.item()) > 0:  # a forfeit shows in the state
-            self.log.actions.append(action)
+        with self.lock:
+            self.tables.play(rows, actions)
+            if self._logged and len(rows) and (action := actions.item()) > 0:  # a forfeit shows in the state
+                self.log.actions.append(action)
         self._owed[rows] += self.tables.states["rewards"][rows, self.seats[rows]]
 
     def _let_others_move(self, rows: Array) -> None:
-        seats = self.game.num_seats
+        game = self.game
         self._interrupted = True  # if a policy raises, the caller must not get to move in its place
         while True:
             movers = self.tables.to_move(rows)
@@ -155,8 +252,23 @@ class SeatedGames:
                 return
             players = self._opponents[rows]
             if self._has_partner:
-                players[(movers - self.seats[rows]) % self.game.num_sides == 0] = len(self._players) - 1
-            calls = players * seats + movers
+                players[game.side_of(movers) == game.side_of(self.seats[rows])] = len(self._players) - 1
+            calls = players * game.num_seats + movers
             for call in sorted(set(calls.tolist())):
-                (player, seat), group = divmod(call, seats), rows[calls == call]
-                self._play(group, self._players[player].choose(self.tables, group, seat, self._streams[seat]))
+                index, seat = divmod(call, game.num_seats)
+                player = self._players[index]
+                for group, rng in self._with_streams(rows[calls == call], seat, player.batched):
+                    self._play(group, player.choose(self.tables, group, seat, rng))
+
+    def _with_streams(
+        self, rows: Array, seat: int, batched: bool
+    ) -> Iterator[tuple[Array, np.random.Generator]]:
+        """These games in as few groups as can each be given one generator."""
+        shared, own = self._split(rows)
+        if len(shared):
+            yield shared, self._shared_streams.moves[seat]
+        if batched and len(own) > 1:
+            yield np.array(own), RowStreams([self._own_streams[row].moves[seat] for row in own])
+        else:
+            for row in own:
+                yield np.array([row]), self._own_streams[row].moves[seat]

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pettingzoo
 
+from seatview.api.limits import MAX_STEPS, load_limited
 from seatview.api.shell import Shell
 from seatview.core.actions import Referee, as_action
 from seatview.core.bits import bit
-from seatview.core.game import GameLike, load_game
+from seatview.core.game import GameLike
 from seatview.core.naming import shown
 from seatview.core.table import WAIT
 from seatview.core.tables import Observation
@@ -19,7 +20,10 @@ Infos = dict[str, dict[str, Any]]
 
 
 class ParallelEnv(Shell, pettingzoo.ParallelEnv):
-    """An illegal action forfeits by default, because PettingZoo's own checks step without the mask."""
+    """An illegal action forfeits by default, because PettingZoo's own checks step without the mask.
+
+    `seatview.parallel_env` makes one, and documents the arguments.
+    """
 
     def __init__(
         self,
@@ -28,39 +32,47 @@ class ParallelEnv(Shell, pettingzoo.ParallelEnv):
         render_mode: str | None = None,
         reveal: bool = False,
         on_illegal: str = "forfeit",
+        max_cycles: int | None = None,
         **options: Any,
     ) -> None:
-        super().__init__(load_game(game, **options), render_mode, reveal, Referee(on_illegal, warn=True))
+        game, self.max_cycles = load_limited(game, options, "max_cycles", max_cycles)
+        super().__init__(game, render_mode, reveal, Referee(on_illegal, warn=True))
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Observation], Infos]:
         """Start an episode. `options` may fix the position, with `hands`, `stock` and `first`."""
-        self._begin(seed, options)
-        return self._show(), {agent: {} for agent in self.agents}
+        with self._lock:
+            self._begin(seed, options)
+            self._cycles = 0
+            return self._show(), {agent: {} for agent in self.agents}
 
     def step(
         self, actions: Mapping[str, Any]
     ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
         """Play the actions of the seats that have a decision. A waiting seat's is ignored, given or not."""
-        world, agents = self._check_running(), self.possible_agents
-        chosen, offenders = self._judge(actions)
-        rewards = np.zeros(len(agents))
-        if offenders:
-            world.forfeit(offenders)
-            rewards += world.rewards
-        while (seat := world.to_move) in chosen:
-            world.step(chosen.pop(seat))
-            rewards += world.rewards
-        if world.done:
-            self.agents = []
-        return (
-            self._show(),
-            dict(zip(agents, rewards.tolist(), strict=True)),
-            dict.fromkeys(agents, world.done),
-            dict.fromkeys(agents, False),
-            self._final_infos(),
-        )
+        with self._lock:
+            world, agents = self._check_running(), self.possible_agents
+            chosen, offenders = self._judge(actions)
+            rewards = np.zeros(len(agents))
+            if offenders:
+                world.forfeit(offenders)
+                rewards += world.rewards
+            while (seat := world.to_move) in chosen:
+                world.step(chosen.pop(seat))
+                rewards += world.rewards
+            self._cycles += 1
+            terminated = seat is None
+            truncated = not terminated and self._cycles >= (self.max_cycles or MAX_STEPS)
+            if terminated or truncated:
+                self.agents = []
+            return (
+                self._show(),
+                dict(zip(agents, rewards.tolist(), strict=True)),
+                dict.fromkeys(agents, terminated),
+                dict.fromkeys(agents, truncated),
+                self._final_infos(),
+            )
 
     def _judge(self, actions: Mapping[str, Any]) -> tuple[dict[int | None, int], int]:
         """Each deciding seat's action, and the set of sides that forfeit. Nothing is played yet."""
@@ -75,7 +87,7 @@ class ParallelEnv(Shell, pettingzoo.ParallelEnv):
         for seat, legal in self._legal.items():
             if chosen[seat] not in legal:
                 self._referee.object_to(self.game.illegal(seat, chosen[seat], legal))
-                offenders |= bit(seat % self.game.num_sides)
+                offenders |= bit(self.game.side_of(seat))
         return chosen, offenders
 
     def _show(self) -> dict[str, Observation]:

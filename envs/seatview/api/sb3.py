@@ -12,6 +12,7 @@ from gymnasium.vector import AutoresetMode
 
 from seatview.api.seat import Info, SeatVectorEnv
 from seatview.core.game import GameLike
+from seatview.core.locks import Lock
 from seatview.core.naming import shown
 from seatview.core.record import Array
 from seatview.core.rng import check_seed
@@ -29,15 +30,50 @@ _PER_GAME_METHODS = ("action_masks", "render", "state")
 
 
 class SeatVecEnv(VecEnv):
-    """Many games in one array. It takes the settings of the Gymnasium seat, such as `opponent`."""
+    """Many games in one array.
 
-    def __init__(self, game: GameLike, num_envs: int = 64, **settings: Any) -> None:
-        if "autoreset_mode" in settings:
+    Args:
+        game, opponent, partner, seat, render_mode, reveal, on_illegal: As for `seatview.api.seat.SeatEnv`.
+        num_envs: The number of games.
+        max_episode_steps: Truncate an episode after this many of the caller's steps.
+        **options: The game's options.
+    """
+
+    def __init__(
+        self,
+        game: GameLike,
+        num_envs: int = 64,
+        *,
+        opponent: Any = "random",
+        partner: Any = None,
+        seat: int | None = None,
+        render_mode: str | None = None,
+        reveal: bool = False,
+        on_illegal: str = "forfeit",
+        max_episode_steps: int | None = None,
+        **options: Any,
+    ) -> None:
+        if "autoreset_mode" in options:
             raise InvalidInput("A VecEnv always restarts a game in the same step: omit autoreset_mode.")
-        self._envs = envs = SeatVectorEnv(game, num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **settings)
+        self._lock = Lock()
+        self._envs = envs = SeatVectorEnv(
+            game,
+            num_envs,
+            opponent=opponent,
+            partner=partner,
+            seat=seat,
+            render_mode=render_mode,
+            reveal=reveal,
+            on_illegal=on_illegal,
+            autoreset_mode=AutoresetMode.SAME_STEP,
+            max_episode_steps=max_episode_steps,
+            **options,
+        )
         self.game = envs.game
         self.render_mode = envs.render_mode
+        self.state_space = envs.single_state_space
         super().__init__(envs.num_envs, envs.single_observation_space, envs.single_action_space)
+        self.metadata: Info = {**self.metadata, "render_fps": envs.metadata["render_fps"]}
         self._next_seed: int | None = None
         self._next_options: Info | None = None
         self._actions: Array | None = None
@@ -56,37 +92,47 @@ class SeatVecEnv(VecEnv):
         self._next_options = options
 
     def reset(self) -> Array:
-        seed, options = self._next_seed, self._next_options
-        self._next_seed = self._next_options = self._actions = None
-        observations, info = self._envs.reset(seed=seed, options=options)
-        self.reset_infos = _by_game(info)
-        self._returns[:], self._lengths[:] = 0.0, 0
-        return observations
+        with self._lock:
+            seed, options = self._next_seed, self._next_options
+            self._next_seed = self._next_options = self._actions = None
+            observations, info = self._envs.reset(seed=seed, options=options)
+            self.reset_infos = _by_game(info)
+            self._returns[:], self._lengths[:] = 0.0, 0
+            return observations
+
+    def step(self, actions: Array) -> Any:
+        with self._lock:  # so that no other thread's actions come between the two halves
+            return super().step(actions)
 
     def step_async(self, actions: Array) -> None:
-        self._actions = actions
+        with self._lock:
+            self._actions = actions
 
     def step_wait(self) -> tuple[Array, Array, Array, list[Info]]:
         """A finished game restarts at once. Its info describes the end, and `reset_infos` the new start."""
-        actions, self._actions = self._actions, None
-        if actions is None:
-            raise OutOfOrder("There is no step to wait for. Call step_async(actions) first.")
-        observations, rewards, dones, _, info = self._envs.step(actions)
-        self._returns += rewards
-        self._lengths += 1
-        infos = _by_game(info)
-        for row in np.flatnonzero(dones).tolist():
-            self.reset_infos[row], infos[row] = infos[row], self._last_info(info, row)
-        self._returns[dones], self._lengths[dones] = 0.0, 0
-        return observations, rewards.astype(np.float32), dones, infos
+        with self._lock:
+            actions, self._actions = self._actions, None
+            if actions is None:
+                raise OutOfOrder("There is no step to wait for. Call step_async(actions) first.")
+            observations, rewards, terminated, truncated, info = self._envs.step(actions)
+            self._returns += rewards
+            self._lengths += 1
+            dones, infos = terminated | truncated, _by_game(info)
+            for row in np.flatnonzero(dones).tolist():
+                self.reset_infos[row], infos[row] = (
+                    infos[row],
+                    self._last_info(info, row, not terminated[row]),
+                )
+            self._returns[dones], self._lengths[dones] = 0.0, 0
+            return observations, rewards.astype(np.float32), dones, infos
 
-    def _last_info(self, info: Info, row: int) -> Info:
+    def _last_info(self, info: Info, row: int, truncated: bool) -> Info:
         final = info["final_info"]
         last = {
             "action_mask": final["action_mask"][row],
             "seat": int(final["seat"][row]),
             "terminal_observation": info["final_obs"][row],
-            "TimeLimit.truncated": False,
+            "TimeLimit.truncated": truncated,
             # What SB3's Monitor would add, and its logger reads.
             "episode": {
                 "r": float(self._returns[row]),

@@ -1,5 +1,8 @@
 """What the two PettingZoo environments share: agents, spaces, the game inside, and rendering."""
 
+import copy
+import os
+from collections.abc import Callable
 from typing import Any
 
 from gymnasium import spaces
@@ -8,6 +11,7 @@ from seatview.api.render import RENDER_FPS, RENDER_MODES, Renderer
 from seatview.api.spaces import observation_space, state_space
 from seatview.core.actions import Referee, agent_name
 from seatview.core.game import Game
+from seatview.core.locks import Lock
 from seatview.core.log import Log
 from seatview.core.naming import unknown
 from seatview.core.record import Array
@@ -20,7 +24,13 @@ from seatview.errors import OutOfOrder
 
 
 class Shell:
+    """Every public call holds the lock, which the world inside shares."""
+
+    _containers: tuple[str, ...] = ("agents",)  # the lists and dicts that a step changes in place
+    _new_observation_space: Callable[[Game], Any] = staticmethod(observation_space)
+
     def __init__(self, game: Game, render_mode: str | None, reveal: bool, referee: Referee) -> None:
+        self._lock = Lock()
         self.game = game
         self.metadata = {
             "name": game.id.replace("-", "_"),
@@ -30,7 +40,7 @@ class Shell:
         }
         self.possible_agents = [agent_name(seat) for seat in range(game.num_seats)]
         self.agents: list[str] = []
-        self.observation_spaces = {agent: observation_space(game) for agent in self.possible_agents}
+        self.observation_spaces = {agent: self._new_observation_space(game) for agent in self.possible_agents}
         self.action_spaces: dict[str, spaces.Discrete[Any]] = {
             agent: spaces.Discrete(game.num_actions) for agent in self.possible_agents
         }
@@ -40,6 +50,24 @@ class Shell:
         self._referee = referee
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self._playing: World | None = None
+        self._log: Log  # from the first reset on
+        self._seed_given = False
+        self._seeded_in: int | None = None  # a process id, and None in a copy
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Pickle reads the members after this returns, when another thread may be stepping again.
+        with self._lock:
+            members: dict[str, Any] = vars(self) | {"_seeded_in": None}
+            if self._playing:
+                members["_playing"] = world = copy.copy(self._playing)
+                members["_log"] = self._log.follow(world.tables, world.actions)
+                members |= {name: members[name].copy() for name in self._containers}
+            return members
+
+    def __setstate__(self, members: dict[str, Any]) -> None:
+        vars(self).update(members)
+        if world := self._playing:  # it has taken a snapshot of its own, which the log does not point to
+            self._log = self._log.follow(world.tables, world.actions)
 
     @property
     def _world(self) -> World:
@@ -49,8 +77,12 @@ class Shell:
 
     def _begin(self, seed: int | None, options: dict[str, Any] | None) -> None:
         """Start an episode. If the seed or the position is refused, the game in progress stands."""
-        world = self._playing or World(Tables(self.game, 1))
-        world.tables.reset(None if seed is None and self._playing else check_seed(seed), options)
+        world = self._playing or World(Tables(self.game, 1), self._lock)
+        if seed is None and (self._seed_given or self._seeded_in == os.getpid()):
+            world.tables.reset(None, options)
+        else:  # so unseeded copies and forks each draw a seed of their own
+            world.tables.reset(check_seed(seed), options)
+            self._seed_given, self._seeded_in = seed is not None, os.getpid()
         self._playing = world
         self.agents = list(self.possible_agents)
         self._begin_log(world)
@@ -82,7 +114,11 @@ class Shell:
 
     def observe(self, agent: str) -> Observation:
         """What this agent knows now, on turn or off, in fresh arrays."""
-        return self._world.observe(self._seat(agent))
+        try:
+            world, seat = self._playing or self._world, self._seats[agent]
+        except (KeyError, TypeError):
+            world, seat = self._world, self._seat(agent)
+        return world.observe(seat)
 
     def view(self, agent: str) -> SeatView:
         """The same as named fields: what `game.decode` makes of the observation."""
@@ -90,23 +126,27 @@ class Shell:
 
     def history(self, agent: str) -> list[str]:
         """The events that this agent has witnessed in the episode, in order, worded from its views alone."""
-        _ = self._world
-        return self._log.history(self._seat(agent))
+        with self._lock:
+            _ = self._world
+            return self._log.history(self._seat(agent))
 
     def replay(self) -> Replay:
         """Privileged: the episode so far, to `save` or to go through again."""
-        _ = self._world
-        return self._log.replay()
+        with self._lock:
+            _ = self._world
+            return self._log.replay()
 
     def state(self) -> Array:
         """Privileged, for critics: every seat's observation end to end, in seat order."""
-        tables = self._world.tables
-        return tables.privileged(tables.rows)[0]
+        with self._lock:
+            tables = self._world.tables
+            return tables.privileged(tables.rows)[0]
 
     def render(self, agent: str | None = None, *, reveal: bool | None = None) -> Any:
         """The game as `agent` sees it; by default, as the agent to move does."""
-        seat = self._viewer() if agent is None else self._seat(agent)
-        return self._renderer.render(self._world.tables, 0, seat, reveal)
+        with self._lock:
+            seat = self._viewer() if agent is None else self._seat(agent)
+            return self._renderer.render(self._world.tables, 0, seat, reveal)
 
     def _viewer(self) -> int:
         return self._world.to_move or 0

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from seatview.core.codec import FINE, decode, encode
+from seatview.core.codec import FINE, Piece, decode, encode
 from seatview.core.contract import GameSpec
 from seatview.core.engine import kernels
 from seatview.core.jit import driver, kernel
@@ -23,6 +23,7 @@ IMPLAUSIBLE = -2  # a fault of `read`: every field is in range, but together the
 BLOCK = 16  # rows that are encoded together: few enough for their views to stay in the nearest cache
 _CACHED_ROWS = 2048  # a larger batch outgrows the caches; in a smaller one, prefetching only costs
 _AHEAD = 4  # rows
+_PIECE = Piece.dtype
 _USED_MOVES = 192  # bytes of a list of moves that most steps touch
 
 
@@ -35,6 +36,7 @@ class Drivers:
     play_one: Callable[..., tuple[int, bool]]
     observe: Callable[..., None]
     observe_one: Callable[..., None]
+    look_one: Callable[..., None]
     cycle: Callable[..., None]
     read: Callable[..., tuple[int, int]]
     list_legal: Callable[..., None]
@@ -140,12 +142,15 @@ def drivers(spec: GameSpec) -> Drivers:
             encode(views, pieces, observations[low:high])
 
     @driver
-    def observe_one(
-        states: Array, seat: int, pieces: Array, views: Array, observation: Array, mask: Array
-    ) -> None:
-        """Write what a seat sees in row 0, and leave its view in `views[0]`."""
+    def observe_one(states: Array, seat: int, pieces: Array, observation: Array, mask: Array) -> None:
+        """Write what a seat sees in row 0. The pieces come as bytes, which Numba types more quickly."""
+        views = local_array(view_record, 1)
         show(states[0], seat, views[0], local(Moves), mask)
-        encode(views, pieces, observation[np.newaxis])
+        encode(views, pieces.view(_PIECE), observation[np.newaxis])
+
+    @driver
+    def look_one(states: Array, seat: int, views: Array) -> None:
+        look(states[0], seat, views[0])
 
     @driver
     def cycle(
@@ -209,4 +214,4 @@ def drivers(spec: GameSpec) -> Drivers:
         turn_to_mover(states[0], local(view_record), moves[0])
         return True
 
-    return Drivers(begin, play, play_one, observe, observe_one, cycle, read, list_legal, sample)
+    return Drivers(begin, play, play_one, observe, observe_one, look_one, cycle, read, list_legal, sample)

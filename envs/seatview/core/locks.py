@@ -32,12 +32,12 @@ class Lock(_thread.RLock):  # type: ignore[misc]
         return Lock, ()
 
 
-class _Abandoned(Lock):
+class _Abandoned(Lock):  # type: ignore[misc]
     """Its holder is a thread that the fork left behind, so what it guards may be half written."""
 
     __slots__ = ()
 
-    def __enter__(self, *_: Any) -> NoReturn:  # type: ignore[override]
+    def __enter__(self, *_: Any) -> NoReturn:
         raise OutOfOrder(
             "Another thread was in the middle of a call to this object when the process forked. "
             "Make a new one in the child."

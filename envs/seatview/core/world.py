@@ -3,17 +3,19 @@
 from typing import Any
 
 import numpy as np
+from numpy import empty, int64  # Python cannot cache `np.empty`, and in a step the look-ups show
 
 from seatview.core.actions import Referee, as_action
 from seatview.core.drivers import NOBODY, REFUSED
 from seatview.core.locks import Lock
 from seatview.core.options import check_whole
-from seatview.core.record import Array, clone
+from seatview.core.record import Array
 from seatview.core.seat_view import SeatView
 from seatview.core.table import WAIT
 from seatview.core.tables import Observation, Tables
 
 _STRICT = Referee("raise")
+_FLOAT32, _INT8 = np.dtype(np.float32), np.dtype(np.int8)  # NumPy takes these more quickly than the classes
 
 
 class World:
@@ -24,7 +26,7 @@ class World:
         self.game = tables.game
         self.tables = tables
         self.actions: list[int] = []  # the legal ones that were played in this very object
-        self._view = self.game.spec.View.zeros(1)
+        self._pieces = self.game.layout.pieces.view(np.uint8)
 
     @property
     def done(self) -> bool:
@@ -60,7 +62,7 @@ class World:
 
     def submit(self, action: Any, referee: Referee) -> tuple[int, bool]:
         """`step` for a caller that holds the lock. It returns the next mover or NOBODY, and if it paid."""
-        tables, number = self.tables, as_action(action)
+        tables, number = self.tables, int(action) if type(action) is int64 else as_action(action)
         outcome = self.game.drivers.play_one(tables.states, tables.moves, number)
         if outcome[0] != REFUSED:
             self.actions.append(number)
@@ -80,17 +82,20 @@ class World:
         game = self.game
         if type(seat) is not int or not 0 <= seat < game.num_seats:
             seat = check_whole("seat", seat, 0, game.num_seats - 1)
-        observation, mask = np.empty(game.observation_size, np.float32), np.empty(game.num_actions, np.int8)
+        observation, mask = empty(game.observation_size, _FLOAT32), empty(game.num_actions, _INT8)
         with self._lock:
-            states = self.tables.states
-            game.drivers.observe_one(states, seat, game.layout.pieces, self._view, observation, mask)
+            game.drivers.observe_one(self.tables.states, seat, self._pieces, observation, mask)
         return {"observation": observation, "action_mask": mask}
 
     def view(self, seat: int) -> SeatView:
         """What a seat knows in this world."""
+        game = self.game
+        if type(seat) is not int or not 0 <= seat < game.num_seats:
+            seat = check_whole("seat", seat, 0, game.num_seats - 1)
+        views = game.spec.View.zeros(1)
         with self._lock:
-            self.observe(seat)
-            return SeatView(self.game, clone(self._view))
+            game.drivers.look_one(self.tables.states, seat, views)
+        return SeatView(game, views)
 
     def copy(self) -> "World":
         """An independent world in the same position, with the same chance to come."""
