@@ -10,6 +10,7 @@ from benchmarks.plan import Matchup, Plan, machine, print_table
 from benchmarks.strength import SEED
 
 MATCH = "contract_rummy(match=True)"
+BUYING_AHEAD = "contract_rummy(buy_ahead=True, match=True)"
 
 PLAN = Plan(
     peer="gin_rummy",
@@ -24,20 +25,27 @@ PLAN = Plan(
 )
 
 # The option, its two values, and the number of matches.
-EXPERIMENTS = (
-    ("delay_to_buy", "True", "False", 1200),
+THIRD_BUY = (
     ("third_buy", "goal", "never", 2400),
     ("third_buy", "group", "never", 2400),
-    ("pickup_evidence", "strong", "none", 2400),
-    ("pickup_evidence", "weak", "none", 2400),
+    ("third_buy", "group", "goal", 2400),
 )
+EXPERIMENTS = {
+    MATCH: (
+        ("delay_to_buy", "True", "False", 1200),
+        *THIRD_BUY,
+        ("pickup_evidence", "strong", "none", 2400),
+        ("pickup_evidence", "weak", "none", 2400),
+    ),
+    BUYING_AHEAD: THIRD_BUY,
+}
 
 
-def experiment(option: str, one: str, other: str, matches: int) -> list[str]:
+def experiment(game: str, option: str, one: str, other: str, matches: int) -> list[str]:
     """What `seatview compare` reports for two versions of the bot, with B in the third seat too."""
     a, b = (f"heuristic({option}={value})" for value in (one, other))
     began, worked = time.perf_counter(), time.process_time()
-    result = baselines.compare(MATCH, a, b, deals=matches, seed=SEED)
+    result = baselines.compare(game, a, b, deals=matches, seed=SEED)
     return [
         f"`{a}`",
         f"`{b}`",
@@ -52,4 +60,6 @@ if __name__ == "__main__":
     print(f"{machine()}. Seed {SEED}.")
     baselines.evaluate(MATCH, "heuristic", "heuristic", deals=1)  # compiles
     header = ("A", "B", "Matches", "Points, A less B (95%)", "Win share, A less B (95%)", "Seconds (CPU)")
-    print_table(header, (experiment(*row) for row in EXPERIMENTS))
+    for game, rows in EXPERIMENTS.items():
+        print(f"\n{game}\n")
+        print_table(header, (experiment(game, *row) for row in rows))

@@ -211,3 +211,27 @@ def test_a_match_plays_every_round_with_the_first_seat_rotating():
 def test_bad_input_is_named(game, position, cause):
     with pytest.raises(seatview.InvalidInput, match=cause):
         seatview.env(game).reset(options=position)
+
+
+def test_with_buy_ahead_a_buyer_claims_the_discard_before_the_seat_on_turn_can_take_it():
+    table = deal("contract_rummy(buy_ahead=True)", stock="KD 2C 3C")
+    assert (table.to_move, table.legal) == (1, {"buy", "pass"})
+    assert "To move: you, to buy or pass, before previous can take it" in table.env.render()
+    table.play("pass", "buy")
+    assert (table.to_move, table.view(0).gained, table.view(2).gained) == (0, ["3C"], ["KD", "2C"])
+    assert table.env.history("player_0")[2:] == [
+        "KD was turned up, and offered to next.",
+        "Next did not buy KD.",
+        "Previous bought KD.",
+        "Previous drew a card as the penalty.",
+        "You drew 3C.",
+    ]
+
+
+def test_with_buy_ahead_a_card_that_no_buyer_wants_is_offered_only_once():
+    table = deal("contract_rummy(buy_ahead=True)", stock="KD 2C").play("pass", "pass")
+    assert (table.to_move, table.legal) == (0, {"take", "draw"})
+    table.play("draw", "discard 2C")
+    assert (table.to_move, table.legal) == (2, {"buy", "pass"})
+    assert table.play("pass", "take").view(1).gained == ["2C"]
+    assert deal("contract_rummy(buy_ahead=True, buys=0)").legal == {"take", "draw"}

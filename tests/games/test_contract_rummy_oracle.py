@@ -46,11 +46,13 @@ def ways_down(cards, goal):
 
 
 class Referee:
-    def __init__(self, hands, stock, first, goal, buys, shuffled):
+    def __init__(self, hands, stock, first, goal, buys, ahead, shuffled):
         self.hands, self.pile, self.stock = [list(hand) for hand in hands], stock[:1], stock[1:]
         self.goal, self.buys, self.shuffled = goal, [buys] * len(hands), shuffled
         self.turn, self.thrower, self.asked, self.drawn = first, None, [], False
         self.groups, self.laying, self.turns, self.refills, self.end = [[] for _ in hands], [], 0, 0, None
+        self.ahead = ahead
+        self.asked = self.buyers() if ahead else []
 
     @property
     def mover(self):
@@ -58,6 +60,9 @@ class Referee:
 
     def around(self):
         return [(self.turn + step) % len(self.hands) for step in range(len(self.hands))]
+
+    def buyers(self):
+        return [s for s in self.around()[1:] if self.buys[s] and not self.groups[s] and s != self.thrower]
 
     def adds(self):
         """Each add by name, with the first group round the table that takes it."""
@@ -102,8 +107,7 @@ class Referee:
         if verb == "take":
             self.drawn = True
         elif verb == "draw":
-            others = self.around()[1:]
-            self.asked = [s for s in others if self.buys[s] and not self.groups[s] and s != self.thrower]
+            self.asked = [] if self.ahead else self.buyers()
         elif verb == "pass":
             self.asked.pop(0)
         elif verb == "buy":
@@ -122,7 +126,8 @@ class Referee:
             hand.remove(words[0])
             self.pile.append(words[0])
             self.turn, self.thrower, self.drawn, self.turns = self.around()[1], seat, False, self.turns + 1
-        if verb in ("draw", "pass", "buy") and not self.asked:
+            self.asked = self.buyers() if self.ahead else []
+        if (verb in ("draw", "buy") or (verb == "pass" and not self.ahead)) and not self.asked:
             self.drawn = True
             self.draw(self.turn)
         if not self.hands[seat]:
@@ -135,16 +140,15 @@ class Referee:
         return [-sum(worth[card[0]] for card in hand) for hand in self.hands]
 
 
-def referee_a_deal(number, referee_class=Referee):
+def referee_a_deal(number, referee_class=Referee, ahead=False):
     """Play one deal in both, with the bot, at random or mixed. Return how it ended, and its moves."""
     rng = np.random.default_rng(number)
     seats, goal, buys = 3 + number % 3, 1 + number % 7, int(rng.choice([3, 3, 3, 0, 1, 10]))
     pack, size = rng.permutation(PACK).tolist(), 10 if goal <= 3 else 12
     hands, stock = [pack[s * size : (s + 1) * size] for s in range(seats)], pack[seats * size :]
     first, at_random = int(rng.integers(seats)), rng.choice([0, 0, 0.1, 0.1, 0.3, 1])
-    table = deal(
-        f"contract_rummy(seats={seats}, round={goal}, buys={buys})", *hands, stock=stock, first=first
-    )
+    name = f"contract_rummy(seats={seats}, round={goal}, buys={buys}, buy_ahead={ahead})"
+    table = deal(name, *hands, stock=stock, first=first)
     env, game, bot = table.env, table.game, baselines.load("heuristic", table.game)
 
     def shuffled(cards, refills):
@@ -156,7 +160,7 @@ def referee_a_deal(number, referee_class=Referee):
         assert sorted(order) == sorted(cards)
         return order
 
-    referee, moves = referee_class(hands, stock, first, GOALS[goal], buys, shuffled), Counter()
+    referee, moves = referee_class(hands, stock, first, GOALS[goal], buys, ahead, shuffled), Counter()
     while not referee.end:
         obs, mover = table.obs(), referee.mover
         legal = [game.action_names[action] for action in legal_ids(obs)]
@@ -175,19 +179,20 @@ def referee_a_deal(number, referee_class=Referee):
     return referee.end, moves
 
 
-def referee_deals(deals):
+def referee_deals(deals, ahead):
     endings, moves = Counter(), Counter()
     for number in range(deals):
-        ending, played = referee_a_deal(number)
+        ending, played = referee_a_deal(number, ahead=ahead)
         endings[ending] += 1
         moves += played
     return endings, moves
 
 
-def test_legal_moves_and_scores_agree_with_the_referee():
-    endings, moves = referee_deals(210)
+@pytest.mark.parametrize(("deals", "ahead"), [(210, False), (105, True)])
+def test_legal_moves_and_scores_agree_with_the_referee(deals, ahead):
+    endings, moves = referee_deals(deals, ahead)
     assert endings.keys() >= {"out by add", "out by discard", "third refill"}
-    assert min(moves[verb] for verb in ("take", "draw", "buy", "pass", "lay", "add", "discard")) > 300
+    assert min(moves[verb] for verb in ("take", "draw", "buy", "pass", "lay", "add", "discard")) > 1.4 * deals
 
 
 def test_a_referee_with_another_rule_disagrees():
@@ -198,6 +203,16 @@ def test_a_referee_with_another_rule_disagrees():
 
     with pytest.raises(AssertionError):
         referee_a_deal(0, BuysItsOwnDiscard)
+
+
+def test_a_referee_that_lets_buyers_ahead_only_on_the_first_turn_disagrees():
+    class AheadOnce(Referee):
+        def play(self, move):
+            self.ahead = self.ahead and not move.startswith("discard")
+            super().play(move)
+
+    with pytest.raises(AssertionError):
+        referee_a_deal(0, AheadOnce, ahead=True)
 
 
 @pytest.mark.parametrize("goal", GOALS)
@@ -220,4 +235,6 @@ def test_the_solver_offers_the_groups_that_brute_force_finds(goal):
 
 
 if __name__ == "__main__":
-    print("No difference. Endings: {}. Moves: {}.".format(*map(dict, referee_deals(int(sys.argv[1])))))
+    for ahead in (False, True):
+        endings, moves = map(dict, referee_deals(int(sys.argv[1]), ahead))
+        print(f"No difference with buy_ahead={ahead}. Endings: {endings}. Moves: {moves}.")

@@ -11,6 +11,7 @@ SPEC = GameSpec(
     variants=(
         {"seats": 5, "round": 6, "buys": 4},
         {"seats": 4, "buys": 1, "match": True, "reward": "points"},
+        {"seats": 4, "round": 2, "buy_ahead": True},
     ),
     Rules=rules.Rules,
     State=rules.State,

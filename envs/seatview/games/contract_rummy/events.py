@@ -16,7 +16,8 @@ def events(before: View | None, after: View) -> Iterator[str]:
     if before is None:
         yield f"round {after.goal + 1}: {GOALS[after.goal]}"
         yield f"you were dealt {listed(labels_in(after.hand))}"
-        yield f"{LABELS[after.top]} was turned up, and offered to {seat_name(rules, after.on_turn)}"
+        asked = seat_name(rules, after.to_move if after.phase == BUYING else after.on_turn)
+        yield f"{LABELS[after.top]} was turned up, and offered to {asked}"
         return
     ended = after.deals > before.deals
     if ended and not after.done:  # the next deal of a match has cleared the table

@@ -4,10 +4,11 @@ import numpy as np
 
 from seatview.core.cards import CARD_READER, CARDS, LABELS
 from seatview.core.contract import Position
+from seatview.core.jit import driver
 from seatview.core.positions import complete_deal, read_first
 from seatview.core.record import Array
 from seatview.games.contract_rummy.groups import COPIES, DEALT
-from seatview.games.contract_rummy.rules import State
+from seatview.games.contract_rummy.rules import State, begin_turn
 from seatview.games.contract_rummy.text import labels_in
 
 
@@ -28,4 +29,10 @@ def arrange(states: Array, position: Position) -> None:
         state["stock"][: len(stock)] = stock[::-1]
         state["pile"][state["top"]] = 0
         state["pile"][top], state["top"] = 1, top
-    state["first"] = state["on_turn"] = state["to_move"] = read_first(position, seats, state["first"])
+    state["first"] = read_first(position, seats, state["first"])
+    _begin_first_turn(states)
+
+
+@driver
+def _begin_first_turn(states: Array) -> None:
+    begin_turn(states[0], states[0].first)

@@ -2,7 +2,8 @@
 
 Each round has a goal of threes and fours. A turn is to take the top discard or draw, perhaps to go down with
 the whole goal, once down to add cards to any groups, and to discard. A discard that the seat on turn declines
-can be bought by another seat, with a penalty card. Cards left in hand at the end count against their holder.
+can be bought by another seat, with a penalty card; with `buy_ahead`, the buyers are asked before that seat.
+Cards left in hand at the end count against their holder.
 """
 
 from typing import Annotated
@@ -13,7 +14,7 @@ from seatview.core.bits import bit, count, has, members
 from seatview.core.cards import CARDS, RANK, SUIT
 from seatview.core.contract import Setup
 from seatview.core.jit import kernel
-from seatview.core.options import Whole
+from seatview.core.options import Switch, Whole
 from seatview.core.record import Array, Bits, Small, Truth, array
 from seatview.core.rng import below, shuffle
 from seatview.core.schema import NONE
@@ -64,6 +65,7 @@ class Rules(BaseRules):
     seats: Annotated[int, Whole(3, 3, MAX_SEATS, "Players, each for itself.")]
     round: Annotated[int, Whole(1, 1, ROUNDS, "Whose goal a single deal has. A match plays all seven.")]
     buys: Annotated[int, Whole(3, 0, MAX_BUYS, "How often a seat may buy in one deal.")]
+    buy_ahead: Annotated[bool, Switch(False, "A buyer may claim a discard ahead of the seat on turn.")]
 
 
 class State(BaseState):
@@ -133,7 +135,14 @@ def deal(state: State) -> None:
         state.first = below(stream(state, FIRST, 0), rules.seats)
     else:
         state.first = seat_after(rules, state.first, 1)
-    state.phase, state.on_turn, state.to_move = DRAWING, state.first, state.first
+    begin_turn(state, state.first)
+
+
+@kernel
+def begin_turn(state: State, seat: int) -> None:
+    state.phase, state.on_turn, state.to_move = DRAWING, seat, seat
+    if state.rules.buy_ahead:
+        ask_next_buyer(state, seat)
 
 
 @kernel
@@ -143,8 +152,11 @@ def step(state: State, action: int) -> None:
     if action == TAKE:
         take_top(state, seat)
         state.phase = PLAYING
-    elif action in (DRAW, PASS):
-        offer_discard(state, seat)
+    elif action == DRAW:
+        if state.rules.buy_ahead or not ask_next_buyer(state, seat):
+            draw_for_turn(state)
+    elif action == PASS:
+        pass_on(state, seat)
     elif action == BUY:
         buy(state, seat)
     elif action < LAY_THREE:
@@ -186,16 +198,32 @@ def take_top(state: State, seat: int) -> None:
 
 
 @kernel
-def offer_discard(state: State, declining: int) -> None:
-    """Ask the next seat that may buy, whatever it holds. When none is left, the seat on turn draws."""
-    seat = seat_after(state.rules, declining, 1)
+def ask_next_buyer(state: State, after: int) -> bool:
+    """Offer the discard to the next seat that may buy, whatever it holds. False if none is left."""
+    seat = seat_after(state.rules, after, 1)
     while seat != state.on_turn:
         if state.buys[seat] < state.rules.buys and not has(state.down, seat) and seat != state.thrown_by:
             state.phase, state.to_move = BUYING, seat
-            return
+            return True
         seat = seat_after(state.rules, seat, 1)
-    state.phase, state.to_move = PLAYING, seat
-    draw(state, seat)
+    return False
+
+
+@kernel
+def pass_on(state: State, seat: int) -> None:
+    """After the last buyer, the seat on turn has its choice, unless it has declined the card already."""
+    if ask_next_buyer(state, seat):
+        return
+    if state.rules.buy_ahead:
+        state.phase, state.to_move = DRAWING, state.on_turn
+    else:
+        draw_for_turn(state)
+
+
+@kernel
+def draw_for_turn(state: State) -> None:
+    state.phase, state.to_move = PLAYING, state.on_turn
+    draw(state, state.on_turn)
 
 
 @kernel
@@ -249,8 +277,7 @@ def discard(state: State, seat: int, card: int) -> None:
     for other in range(CARDS):
         state.gained[seat, other] = 0
     state.turns += 1
-    state.phase = DRAWING
-    state.on_turn = state.to_move = seat_after(state.rules, seat, 1)
+    begin_turn(state, seat_after(state.rules, seat, 1))
     if state.hand_counts[seat] == 0 or state.turns == MAX_TURNS:
         count_hands(state)
 

@@ -56,7 +56,8 @@ def choice_text(view: View, seat: int) -> str:
     if view.phase == DRAWING:
         return "take or draw"
     if view.phase == BUYING:
-        return f"buy or pass, before {seat_name(view.rules, view.on_turn)} can draw"
+        choice = "take it" if view.rules.buy_ahead else "draw"
+        return f"buy or pass, before {seat_name(view.rules, view.on_turn)} can {choice}"
     if has(view.down, seat):
         return "add or discard"
     return "lay the rest of the goal" if groups_text(view, seat) else "go down or discard"

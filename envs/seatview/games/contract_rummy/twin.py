@@ -25,7 +25,7 @@ def twin(rules: Any, played: Played, seat: int, rng: np.random.Generator) -> Pla
         [(hand, index) for index in range(len(cards))] for hand, cards in zip(hands, unseen, strict=True)
     ]
     picked_up: list[list[str]] = [[] for _ in hands]
-    top, depth, waiting = stock[0], 1, None
+    top, depth, on_turn, waiting = stock[0], 1, played.position["first"], None
 
     def draw(drawer: int) -> None:
         nonlocal depth
@@ -45,8 +45,8 @@ def twin(rules: Any, played: Played, seat: int, rng: np.random.Generator) -> Pla
             picked_up[mover].append(top)
         if verb == "buy":
             draw(mover)
-        elif verb == "draw":
-            waiting = mover  # for the others to buy or pass
+        if verb in ("draw", "buy"):
+            waiting = on_turn  # for its card, which comes after any penalty card
         elif verb in _SHOWING:
             if waiting is not None:
                 draw(waiting)
@@ -56,6 +56,8 @@ def twin(rules: Any, played: Played, seat: int, rng: np.random.Generator) -> Pla
                     picked_up[mover].remove(card)
                 elif card in unseen[mover]:
                     keep(mover, card)
+        if verb == "discard":
+            on_turn = (mover + 1) % rules.seats
     if waiting is not None:
         draw(waiting)
     if played.moves and played.moves[-1][1].startswith("lay"):  # the rest of its goal may be still in hand
