@@ -98,6 +98,10 @@ def test_a_copy_in_mid_game_goes_on_alike_and_shares_nothing(game, duplicate):
     assert everything(env) == everything(twin)
 
 
+def has_one_deal(game):
+    return bool(game.spec.starts) and len(list(islice(game.spec.starts(game.rules_record), 2))) == 1
+
+
 def test_a_seed_repeats_its_episode_and_the_unseeded_ones_after_it(game):
     def episodes(env, seed):
         env.reset(seed=seed)
@@ -105,14 +109,16 @@ def test_a_seed_repeats_its_episode_and_the_unseeded_ones_after_it(game):
 
     used = seatview.env(game)
     other = episodes(used, 1)
-    assert episodes(used, 7) == episodes(seatview.env(game), 7) != other
+    again = episodes(used, 7)
+    assert again == episodes(seatview.env(game), 7)
+    assert (again == other) == has_one_deal(game)
     assert used.game == game
 
 
 def test_unseeded_resets_bring_new_deals(game):
     env = seatview.env(game, render_mode="ansi")
     env.reset(seed=0)
-    assert len({(env.reset(), env.render(reveal=True)) for _ in range(30)}) > 1
+    assert (len({(env.reset(), env.render(reveal=True)) for _ in range(30)}) == 1) == has_one_deal(game)
 
 
 def test_a_refused_action_changes_nothing(game):

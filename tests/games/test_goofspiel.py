@@ -177,3 +177,21 @@ def test_the_gymnasium_seat_plays_a_whole_turn_in_each_step(seat):
         observation, reward, terminated, _, _ = env.step(bid)
         assert sorted(env.unwrapped.game.decode(observation).opponent_bids.values()) == [*range(1, turn + 1)]
     assert (reward, terminated) == (1, True)
+
+
+def test_descending_prizes_are_no_secret_and_no_chance():
+    table = deal("goofspiel(cards=5, prizes=descending)", stock=[5, 4]).play("bid 1", "bid 2")
+    game, rng = table.game, np.random.default_rng(0)
+    assert "Prizes to come, in order: 3 2 1\nPrize up: 4" in table.env.render()
+    worlds = [game.sample_world(table.view(0), rng) for _ in range(10)]
+    assert {tuple(world.tables.states["stock"][0, :5]) for world in worlds} == {(4, 3, 2, 1, 0)}
+    assert list(game.spec.starts(game.rules_record)) == [{"stock": ("5", "4", "3", "2", "1")}]
+
+
+def test_descending_prizes_admit_no_other_order():
+    with pytest.raises(seatview.InvalidInput, match="runs from 5 down to 1"):
+        deal("goofspiel(cards=5, prizes=descending)", stock=[5, 3])
+    with pytest.raises(seatview.InvalidInput, match="contradict"):
+        seatview.load("goofspiel(cards=5, prizes=descending)").decode(
+            deal("goofspiel(cards=5)", stock=[3]).obs()
+        )

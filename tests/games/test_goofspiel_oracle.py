@@ -11,18 +11,18 @@ import pytest
 from tests.table import deal, legal_ids
 
 
-def load(cards, bids, returns="win_loss"):
+def load(cards, bids, returns="win_loss", prizes="random"):
     options = {"num_cards": cards, "imp_info": bids == "hidden", "returns_type": returns}
-    return pyspiel.load_game("goofspiel", options)
+    return pyspiel.load_game("goofspiel", options | {"points_order": prizes})
 
 
 def both_ways(peer, game, rng):
     """Play one deal at random in both. Yield the two before each turn that has a choice, and at the end."""
-    cards = game.rules.cards
-    stock = rng.permutation(cards)
-    state, table = peer.new_initial_state(), deal(game, stock=stock + 1)
+    stock, is_dealt = rng.permutation(game.rules.cards), game.rules.prizes == "random"
+    state, table = peer.new_initial_state(), deal(game, stock=stock + 1 if is_dealt else None)
     for prize in stock[:-1]:
-        state.apply_action(prize)
+        if is_dealt:
+            state.apply_action(prize)
         yield state, table
         bids = [rng.choice(state.legal_actions(seat)) for seat in range(2)]
         state.apply_actions(bids)
@@ -37,10 +37,12 @@ def both_ways(peer, game, rng):
     ("reward", "returns", "scale"), [("win", "win_loss", 1), ("points", "point_difference", 2)]
 )
 @pytest.mark.parametrize("bids", ["shown", "hidden"])
-@pytest.mark.parametrize("cards", [3, 6, 13])
-def test_legal_moves_points_and_outcomes_agree_with_openspiel(cards, bids, reward, returns, scale):
-    game = deal(f"goofspiel(cards={cards}, bids={bids}, reward={reward})").game
-    peer, rng, signs = load(cards, bids, returns), np.random.default_rng(cards), set()
+@pytest.mark.parametrize(
+    ("cards", "prizes"), [(3, "random"), (6, "random"), (13, "random"), (5, "descending")]
+)
+def test_legal_moves_points_and_outcomes_agree_with_openspiel(cards, prizes, bids, reward, returns, scale):
+    game = deal(f"goofspiel(cards={cards}, bids={bids}, prizes={prizes}, reward={reward})").game
+    peer, rng, signs = load(cards, bids, returns, prizes), np.random.default_rng(cards), set()
     for _ in range(100):
         for state, table in both_ways(peer, game, rng):
             assert table.done == state.is_terminal()
@@ -53,9 +55,10 @@ def test_legal_moves_points_and_outcomes_agree_with_openspiel(cards, bids, rewar
 
 
 @pytest.mark.parametrize("bids", ["shown", "hidden"])
-def test_a_seat_knows_what_it_knows_in_openspiel(bids):
+@pytest.mark.parametrize("prizes", ["random", "descending"])
+def test_a_seat_knows_what_it_knows_in_openspiel(bids, prizes):
     """Two turns have the same observation just if they have the same information state there."""
-    game, peer = deal(f"goofspiel(cards=4, bids={bids})").game, load(4, bids)
+    game, peer = deal(f"goofspiel(cards=4, bids={bids}, prizes={prizes})").game, load(4, bids, prizes=prizes)
     rng, pairs, histories = np.random.default_rng(0), set(), set()
     for _ in range(800):
         for state, table in both_ways(peer, game, rng):

@@ -11,6 +11,7 @@ SPEC = GameSpec(
         {"bids": "hidden"},
         {"cards": 3},
         {"cards": 5, "bids": "hidden", "match": True, "reward": "points"},
+        {"cards": 4, "bids": "hidden", "prizes": "descending"},
     ),
     Rules=rules.Rules,
     State=rules.State,
@@ -30,7 +31,7 @@ SPEC = GameSpec(
     picture=f"{__name__}.picture:draw",
     position=positions.position,
     arrange=positions.arrange,
-    pack=rules.labels,
+    pack=positions.pack,
     twin=twin.twin,
     starts=positions.starts,
 )

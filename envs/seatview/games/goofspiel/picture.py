@@ -13,7 +13,7 @@ from seatview.drawing.hands import mark, slot
 from seatview.drawing.palette import INK, MUTED, REVEALED, WHITE
 from seatview.drawing.pieces import back, card_height, number_card
 from seatview.drawing.shapes import DOWN, UP
-from seatview.games.goofspiel.rules import SEATS, SHOWN
+from seatview.games.goofspiel.rules import DESCENDING, SEATS, SHOWN
 from seatview.games.goofspiel.view import View
 
 _SUITS, _PRIZE_SUIT = (0, 3), 2  # spades against clubs, for diamonds
@@ -38,6 +38,8 @@ def draw(view: View, revealed: Sequence[View]) -> Image:
     for turn in range(cards):
         if turn < len(prizes):
             _turn(frame, view, revealed, prizes[turn], _left(turn, cards))
+        elif view.rules.prizes == DESCENDING:
+            frame.place(number_card(cards - turn, _PRIZE_SUIT, _CARD), _left(turn, cards), _PRIZES)
         else:
             frame.place(back(_CARD, _TALL), _left(turn, cards), _PRIZES)
     return frame.image

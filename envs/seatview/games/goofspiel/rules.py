@@ -1,7 +1,8 @@
 """Goofspiel for two seats.
 
-Each seat holds the cards 1 to N, and the prizes 1 to N are turned up in random order. For each prize both
-seats bid a card at the same time. The higher bid scores the prize, and a tie discards it. More points win.
+Each seat holds the cards 1 to N, and the prizes 1 to N are turned up in random or descending order. For
+each prize both seats bid a card at the same time. The higher bid scores the prize, and a tie discards it.
+More points win.
 
 In sets and as indices, cards and prizes are numbered from 0. A bid is the card's face value, which is also
 its action id, so 0 stands for no bid.
@@ -24,12 +25,14 @@ MAX_CARDS = 13
 LABELS = tuple(str(value) for value in range(1, MAX_CARDS + 1))
 NO_BID = 0
 SHOWN, HIDDEN = range(2)
+RANDOM, DESCENDING = range(2)
 SHUFFLE = 0  # the purpose of the one random stream
 
 
 class Rules(BaseRules):
     cards: Annotated[int, Whole(MAX_CARDS, 3, MAX_CARDS, "The cards in each hand, and the prizes.")]
     bids: Annotated[int, OneOf(("shown", "hidden"), "Whether a turn shows both bids, or only who won.")]
+    prizes: Annotated[int, OneOf(("random", "descending"), "The order in which the prizes are turned up.")]
 
 
 class State(BaseState):
@@ -77,14 +80,21 @@ def worth(prizes: int) -> int:
 
 
 @kernel
+def descending_turn(rules: Rules, prize: int) -> int:
+    """The turn of a prize, counted from 0, if the highest comes first."""
+    return rules.cards - 1 - prize
+
+
+@kernel
 def deal(state: State) -> None:
     """There is one deal in an episode, so all else starts at zero."""
     cards = state.rules.cards
     for seat in range(SEATS):
         state.hands[seat] = first_few(cards)
     for prize in range(cards):
-        state.stock[prize] = prize
-    shuffle(stream(state, SHUFFLE, 0), state.stock, cards)
+        state.stock[prize if state.rules.prizes == RANDOM else descending_turn(state.rules, prize)] = prize
+    if state.rules.prizes == RANDOM:
+        shuffle(stream(state, SHUFFLE, 0), state.stock, cards)
 
 
 @kernel

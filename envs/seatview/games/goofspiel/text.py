@@ -4,7 +4,7 @@ from seatview.core.actions import agent_name
 from seatview.core.bits import has, members
 from seatview.core.schema import NONE, in_order
 from seatview.core.text import by_side, listed
-from seatview.games.goofspiel.rules import LABELS, SEATS, SHOWN, State
+from seatview.games.goofspiel.rules import DESCENDING, LABELS, SEATS, SHOWN, State
 from seatview.games.goofspiel.view import View
 
 
@@ -18,6 +18,13 @@ def _turn(view: View, prize: int) -> str:
     return f"Prize {LABELS[prize]} {result}: you bid {view.bids[prize]}{answer}"
 
 
+def _prizes_left(view: View) -> str:
+    left = [LABELS[prize] for prize in range(view.rules.cards) if not view.prizes[prize]]
+    if view.rules.prizes == DESCENDING:
+        return f"Prizes to come, in order: {listed(reversed(left))}"
+    return f"Prizes face down: {listed(left)}"
+
+
 def describe(view: View) -> str:
     lines = [_turn(view, prize) for prize in in_order(view.prizes) if view.bids[prize]]
     if not view.deals:
@@ -25,8 +32,7 @@ def describe(view: View) -> str:
         if view.rules.bids == SHOWN:
             lines.append(f"Opponent's cards: {_cards(view.opponent_hand)}")
     if view.prize != NONE:
-        face_down = (LABELS[prize] for prize in range(view.rules.cards) if not view.prizes[prize])
-        lines += [f"Prizes face down: {listed(face_down)}", f"Prize up: {LABELS[view.prize]}"]
+        lines += [_prizes_left(view), f"Prize up: {LABELS[view.prize]}"]
     if view.pending:
         lines.append(f"Your bid: {view.pending}")
     return "\n".join(lines)

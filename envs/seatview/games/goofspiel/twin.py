@@ -9,6 +9,7 @@ from seatview.core.contract import Played
 from seatview.core.twinning import redealt
 
 _HIDDEN = 1  # the place of "hidden" among the values of `bids`
+_RANDOM = 0  # and that of "random" among those of `prizes`
 _SWAPS = 100
 
 
@@ -32,5 +33,6 @@ def twin(rules: Any, played: Played, seat: int, rng: np.random.Generator) -> Pla
     bids = iter(cards)
     moves = [(mover, move if mover == seat else f"bid {next(bids)}") for mover, move in played.moves]
     face_up, face_down = played.position["stock"][: turns + 1], played.position["stock"][turns + 1 :]
-    rng.shuffle(face_down)
+    if rules.prizes == _RANDOM:
+        rng.shuffle(face_down)
     return redealt(replace(played, moves=moves), rng, stock=face_up + face_down)

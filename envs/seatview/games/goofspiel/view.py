@@ -16,6 +16,7 @@ from seatview.core.record import Array
 from seatview.core.schema import NONE, Axis, Choice, Count, Order, Set
 from seatview.core.table import SEAT, WAIT, BaseView, Moves, best_sides, is_showdown, offer
 from seatview.games.goofspiel.rules import (
+    DESCENDING,
     MAX_CARDS,
     NO_BID,
     SEATS,
@@ -24,6 +25,7 @@ from seatview.games.goofspiel.rules import (
     State,
     all_points,
     card_of,
+    descending_turn,
     face_value,
     labels,
     worth,
@@ -122,6 +124,8 @@ def plausible(view: View) -> bool:
     order, turns = local_array(np.int64, MAX_CARDS), finished_turns(view)
     if ranked(view.prizes, order) != min(turns + 1, view.rules.cards):
         return False
+    if view.rules.prizes == DESCENDING and not _prizes_descend(view):
+        return False
     if is_showdown(view) != (turns == view.rules.cards):
         return False
     if view.prize != (NONE if view.done else order[turns]):
@@ -139,6 +143,14 @@ def plausible(view: View) -> bool:
         and _results_fit(view, settled)
         and _score_fits(view)
     )
+
+
+@kernel
+def _prizes_descend(view: View) -> bool:
+    for prize in range(view.rules.cards):
+        if view.prizes[prize] and view.prizes[prize] != descending_turn(view.rules, prize) + 1:
+            return False
+    return True
 
 
 @kernel

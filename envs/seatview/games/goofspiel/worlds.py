@@ -12,7 +12,7 @@ from seatview.core.jit import kernel
 from seatview.core.memory import local, local_array
 from seatview.core.record import Array, Bits, Record
 from seatview.core.rng import Rng, pick, shuffle, uniform
-from seatview.games.goofspiel.rules import MAX_CARDS, NO_BID, SEATS, SHOWN, State, card_of, face_value
+from seatview.games.goofspiel.rules import MAX_CARDS, NO_BID, RANDOM, SEATS, SHOWN, State, card_of, face_value
 from seatview.games.goofspiel.view import View, finished_turns
 
 _SIDE = MAX_CARDS + 2  # a count runs from 0 to MAX_CARDS, and a border of zeros follows
@@ -49,8 +49,9 @@ def _stack_the_prizes(view: View, rng: Rng, stock: Array) -> None:
             stock[view.prizes[prize] - 1] = prize
         else:
             face_down += 1
-            stock[cards - face_down] = prize
-    shuffle(rng, stock[cards - face_down :], face_down)
+            stock[cards - face_down] = prize  # the lowest comes last
+    if view.rules.prizes == RANDOM:
+        shuffle(rng, stock[cards - face_down :], face_down)
 
 
 @kernel
