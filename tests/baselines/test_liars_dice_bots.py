@@ -35,6 +35,16 @@ def test_listening_makes_a_face_likelier_only_if_another_seat_bid_it():
     assert chance_true(view.stored, 3.0, 2, 5) < deaf < chance_true(view.stored, 3.0, 2, 6)
 
 
+@pytest.mark.parametrize(
+    ("bids", "five", "four"),
+    [(["1x2"], 0.271, 0.271), (["1x5"], 0.583, 0.271), (["1x5", "1x6", "2x5"], 0.697, 0.242)],
+)
+def test_listening_gives_a_hidden_die_the_chances_on_the_games_page(bids, five, four):
+    view = deal("liars_dice", "2 2 2 2 2", first=1).play(*bids).view()
+    for face, chance in ((5, five), (4, four)):
+        assert chance_true(view.stored, 3.0, 5, face) ** (1 / 5) == pytest.approx(chance, abs=5e-4)
+
+
 @pytest.mark.parametrize("level", LEVELS)
 def test_every_level_calls_an_impossible_bid_and_raises_on_a_full_cup(level):
     assert deal("liars_dice", "2 2 3 3 4", first=1).play("bid 6x6").choices(level) == {"liar"}
@@ -69,3 +79,11 @@ def test_an_amount_out_of_range_is_refused():
 def test_each_level_beats_the_one_below_in_matches():
     for level, below in zip(LEVELS, ("random", *LEVELS), strict=False):
         assert baselines.evaluate("liars_dice(match=True)", level, below, deals=300).win_share_ci[0] > 0.5
+
+
+@pytest.mark.parametrize("policy", ["medium(listen=0)", "hard(listen=0, bluff=0)"])
+def test_a_bot_reckons_with_the_faces_that_the_dice_have(policy):
+    """Of six hidden dice, three count as threes 90% of the time with three faces, and 32% with six."""
+    for faces, calls in ((3, False), (6, True)):
+        table = deal(f"liars_dice(dice=6, faces={faces})", None, "3 3 3 3 3 3").play("bid 9x3")
+        assert (table.choices(policy) == {"liar"}) == calls

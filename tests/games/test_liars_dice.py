@@ -173,3 +173,24 @@ def test_an_impossible_position_names_its_cause(position, cause):
 def test_an_impossible_option_is_named(option):
     with pytest.raises(seatview.InvalidInput, match=f"option {option.partition('=')[0]} must be"):
         seatview.load(f"liars_dice({option})")
+
+
+@pytest.mark.parametrize(
+    ("ones", "ladder"),
+    [
+        ("top", "1x2 1x3 1x1 2x2 2x3 2x1"),
+        ("plain", "1x1 1x2 1x3 2x1 2x2 2x3"),
+        ("perudo", "1x2 1x3 2x2 2x3 1x1 2x1"),
+    ],
+)
+def test_fewer_faces_shorten_the_ladder(ones, ladder):
+    table = deal(f"liars_dice(dice=1, faces=3, ones={ones})").play("bid 1x2")
+    bids = [f"bid {bid}" for bid in ladder.split()]
+    assert list(table.game.action_names[2:]) == bids
+    assert table.legal == {"liar", *bids[bids.index("bid 1x2") + 1 :]}
+    assert "faces 1 to 3" in table.env.render()
+
+
+def test_a_face_that_the_dice_lack_is_refused():
+    with pytest.raises(seatview.InvalidInput, match="5 is not a die face of this game, which has 1 to 4"):
+        deal("liars_dice(faces=4)", [5])

@@ -83,3 +83,15 @@ def deal_wild_dice_later(state):
 def test_a_seat_that_is_favoured_after_the_first_deal_fails_the_audit():
     game = seatview.load(replace(SPEC, deal=deal_wild_dice_later))
     assert not check_matches(game, 0, 2000).passed
+
+
+def test_dice_of_fewer_faces_are_uniform_in_deals_in_positions_and_in_worlds():
+    game, rng = seatview.load("liars_dice(dice=2, faces=3)"), np.random.default_rng(0)
+    assert check_deals(game, 0, 5000).passed
+    view = deal(game, "1 3").view(0)
+    sampled = Counter(face for _ in range(600) for face in game.sample_world(view, rng).view(1).hand)
+    left_out = Counter(face for seed in range(100) for face in deal(game, "1 3", seed=seed).view(1).hand)
+    for tally in (sampled, left_out):
+        assert tally.keys() == {"1", "2", "3"}
+        assert chisquare(list(tally.values())).pvalue > 1e-3
+    assert len(list(SPEC.starts(game.rules_record))) == 3**4 * 2

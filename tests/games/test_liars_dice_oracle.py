@@ -1,6 +1,6 @@
 """Deal by deal against OpenSpiel's `liars_dice`.
 
-There, player 0 opens and sixes are wild: its faces 1 to 6 are our 2, 3, 4, 5, 6 and 1.
+There, player 0 opens and the highest face is wild: its faces 1 to 6 are our 2, 3, 4, 5, 6 and 1.
 """
 
 import numpy as np
@@ -9,25 +9,28 @@ import pytest
 
 from tests.table import deal
 
-OURS = dict(zip("123456", "234561", strict=True))
+
+def ours(state, face):
+    return int(face) % state.get_game().get_parameters()["dice_sides"] + 1
 
 
 def name(state, action):
     theirs = state.action_to_string(action)
     quantity, _, face = theirs.partition("-")
-    return "liar" if theirs == "Liar" else f"bid {quantity}x{OURS[face]}"
+    return "liar" if theirs == "Liar" else f"bid {quantity}x{ours(state, face)}"
 
 
-@pytest.mark.parametrize("dice", [1, 2, 5, 6])
-def test_legal_moves_and_outcomes_agree_with_openspiel(dice):
-    peer, rng, endings = pyspiel.load_game(f"liars_dice(numdice={dice})"), np.random.default_rng(dice), set()
+@pytest.mark.parametrize(("dice", "sides"), [(1, 6), (2, 6), (5, 6), (6, 6), (1, 4), (2, 3), (3, 2), (2, 5)])
+def test_legal_moves_and_outcomes_agree_with_openspiel(dice, sides):
+    peer = pyspiel.load_game(f"liars_dice(numdice={dice},dice_sides={sides})")
+    rng, endings = np.random.default_rng(dice), set()
     for _ in range(250):
         state, rolled = peer.new_initial_state(), []
         while state.is_chance_node():
             rolled.append(rng.choice(state.legal_actions()))
             state.apply_action(rolled[-1])
-        faces = [OURS[str(roll + 1)] for roll in rolled]
-        table = deal(f"liars_dice(dice={dice})", faces[:dice], faces[dice:])
+        faces = [ours(state, roll + 1) for roll in rolled]
+        table = deal(f"liars_dice(dice={dice}, faces={sides})", faces[:dice], faces[dice:])
         while not state.is_terminal():
             legal, mover = state.legal_actions(), state.current_player()
             assert table.to_move == mover

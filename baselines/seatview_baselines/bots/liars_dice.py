@@ -61,7 +61,7 @@ def _listen(view: View, listen: float, per_die: Array) -> None:
     """Every face starts with a weight of 1 in each cup, and gains with each bid on it by that seat."""
     rules, bidder = view.rules, view.opener
     for seat in range(rules.seats):
-        for face in range(FACES):
+        for face in range(rules.faces):
             per_die[face, seat] = 1.0
     for rung in range(rungs(rules)):
         if was_bid(view.bids, rung):
@@ -72,9 +72,9 @@ def _listen(view: View, listen: float, per_die: Array) -> None:
             bidder = next_with_dice(rules, view.dice_held, bidder)
     for seat in range(rules.seats):
         total, ones = 0.0, per_die[ONE, seat]
-        for face in range(FACES):
+        for face in range(rules.faces):
             total += per_die[face, seat]
-        for face in range(FACES):
+        for face in range(rules.faces):
             per_die[face, seat] = (per_die[face, seat] + ones * ones_count_as(rules, face)) / total
 
 
@@ -94,7 +94,7 @@ def _reckon(view: View, listen: float, odds: Odds) -> None:
     _listen(view, listen, odds.per_die)
     held = view.dice_held
     odds.next_seat = next_with_dice(view.rules, held, 0)
-    for face in range(FACES):
+    for face in range(view.rules.faces):
         _add_dice(odds.next_cup[face], 0, held[odds.next_seat], odds.per_die[face, odds.next_seat])
         odds.other_cups[face, 0], counted = 1.0, 0
         for seat in range(odds.next_seat + 1, view.rules.seats):
@@ -139,7 +139,7 @@ LEEWAY = 0.5  # it lets a bid stand that is this far above its estimate
 def easy(view: View, moves: Moves, params: Params, rng: Rng) -> int:
     odds, expected = local(Odds), local_array(np.float64, FACES)
     _reckon(view, params.listen, odds)
-    for face in range(FACES):
+    for face in range(view.rules.faces):
         expected[face] = matching(view.rules, view.hand, face) + MISJUDGMENT * (2 * uniform(rng) - 1)
         for seat in range(1, view.rules.seats):
             expected[face] += view.dice_held[seat] * odds.per_die[face, seat]
@@ -214,9 +214,9 @@ def hard(view: View, moves: Moves, params: Params, rng: Rng) -> int:
     odds, reply, merits = local(Odds), local(Reply), local_array(np.float64, MAX_ACTIONS)
     _reckon(view, params.listen, odds)
     unseen = dice_in_play(view.dice_held) - view.dice_held[odds.next_seat]
-    for face in range(FACES):
+    for face in range(view.rules.faces):
         weight = 1 + ones_count_as(view.rules, face) + TRUST
-        _add_dice(reply.unseen[face], 0, unseen, weight / (FACES + TRUST))
+        _add_dice(reply.unseen[face], 0, unseen, weight / (view.rules.faces + TRUST))
     for seat in range(view.rules.seats):
         reply.playing += view.dice_held[seat] > 0
 
@@ -230,12 +230,12 @@ def hard(view: View, moves: Moves, params: Params, rng: Rng) -> int:
     return _best_or_bluff(view, moves, merits, odds, params.bluff, rng)
 
 
-_WORTH_A_SEARCH = 1 + 3 * FACES  # the call, and the bids within three quantities of the last
+_WORTH_A_SEARCH = 3  # quantities above the last bid
 
 
 @kernel
 def _lowest_moves(view: View, moves: Moves, rng: Rng) -> None:
-    moves.count = min(moves.count, _WORTH_A_SEARCH)
+    moves.count = min(moves.count, 1 + _WORTH_A_SEARCH * view.rules.faces)  # with the call
 
 
 _HARD = BotSpec("Listens, weighs each bid by how the next seat will answer it, and bluffs.", hard, Params)

@@ -10,7 +10,7 @@ from seatview.core.jit import kernel
 from seatview.core.memory import clear, copy, local_array
 from seatview.core.record import Array, Record
 from seatview.core.table import Moves
-from seatview.games.liars_dice.bids import BID, FACES, LIAR, MAX_QUANTITY, ONE
+from seatview.games.liars_dice.bids import BID, FACES, FEWEST_FACES, LIAR, MAX_QUANTITY, ONE
 from seatview.games.liars_dice.rules import (
     bid_at,
     dice_in_play,
@@ -26,18 +26,19 @@ from seatview_training.presets import MIXED, Preset
 
 FEW = 4  # bids are told apart up to this many
 
-# By whether ones are wild for a face, hidden dice, and how many are needed: the chance of at least those.
+
+def _at_least(chance: float) -> Array:
+    """By hidden dice and how many are needed: the chance that at least those count."""
+    dice, hits = np.ogrid[: MAX_QUANTITY + 1, : MAX_QUANTITY + 2]
+    exactly = (
+        np.vectorize(comb, [float])(dice, hits) * chance**hits * (1 - chance) ** np.maximum(dice - hits, 0)
+    )
+    return exactly[:, ::-1].cumsum(axis=1)[:, ::-1]
+
+
+# By the faces of a die, from the fewest, and whether ones are wild for the face in question.
 AT_LEAST = np.array(
-    [
-        [
-            [
-                sum(comb(dice, hits) * p**hits * (1 - p) ** (dice - hits) for hits in range(needed, dice + 1))
-                for needed in range(MAX_QUANTITY + 2)
-            ]
-            for dice in range(MAX_QUANTITY + 1)
-        ]
-        for p in (1 / FACES, 2 / FACES)
-    ]
+    [[_at_least(counting / faces) for counting in (1, 2)] for faces in range(FEWEST_FACES, FACES + 1)]
 )
 
 
@@ -82,7 +83,7 @@ class Move(Record):
 def _describe_claim(view: View, faces: Array, quantity: int, face: int, claim: Claim) -> None:
     in_play = dice_in_play(view.dice_held)
     hidden, needed = in_play - view.dice_held[0], quantity - matching(view.rules, view.hand, face)
-    chances = AT_LEAST[int(ones_count_as(view.rules, face)), hidden]
+    chances = AT_LEAST[view.rules.faces - FEWEST_FACES, int(ones_count_as(view.rules, face)), hidden]
     copy(claim.face, faces[face])
     claim.quantity, claim.needed = 2 * quantity / in_play, max(min(2 * needed / hidden, 2), -2)
     claim.chance = chances[max(needed, 0)]
@@ -96,9 +97,9 @@ def _describe_claim(view: View, faces: Array, quantity: int, face: int, claim: C
 def _describe_faces(view: View, faces: Array) -> int:
     """Return how many bids have been made."""
     rules, in_play, seat, made = view.rules, dice_in_play(view.dice_held), view.opener, 0
-    for face in range(FACES):
+    for face in range(rules.faces):
         clear(faces[face])
-        faces[face].is_one, faces[face].number = face == ONE, face / FACES
+        faces[face].is_one, faces[face].number = face == ONE, face / rules.faces
         faces[face].own = matching(rules, view.hand, face) / 2
     for rung in range(rungs(rules)):
         if was_bid(view.bids, rung):
@@ -120,7 +121,7 @@ def describe(view: View, moves: Moves, context: Context, rows: Array) -> None:
     context.bids[min(_describe_faces(view, faces), FEW - 1)] = 1
     context.own_dice, context.own_ones = view.dice_held[0] / 5, view.hand[ONE] / 2
     context.other_dice = ((dice_in_play(view.dice_held) - view.dice_held[0]) / 5) ** 0.5
-    for face in range(FACES):
+    for face in range(view.rules.faces):
         context.most_alike = max(context.most_alike, faces[face].own)
     if view.quantity:
         _describe_claim(view, faces, view.quantity, view.face, context.standing)

@@ -1,7 +1,7 @@
 """Liar's dice, version 0."""
 
 from seatview.core.contract import GameSpec
-from seatview.games.liars_dice import bids, events, positions, rules, text, twin, view, worlds
+from seatview.games.liars_dice import events, positions, rules, spelling, text, twin, view, worlds
 
 SPEC = GameSpec(
     name="liars_dice",
@@ -11,6 +11,7 @@ SPEC = GameSpec(
         {"dice": 1},
         {"dice": 6, "seats": 6, "ones": "plain"},
         {"dice": 2, "seats": 3, "ones": "perudo", "match": True, "reward": "points"},
+        {"dice": 2, "faces": 3, "ones": "perudo"},
     ),
     Rules=rules.Rules,
     State=rules.State,
@@ -40,10 +41,10 @@ SPEC = GameSpec(
     describe=text.describe,
     reveal=text.reveal,
     picture=f"{__name__}.picture:draw",
-    tidy=bids.tidy,
+    tidy=spelling.tidy,
     position=positions.position,
     arrange=positions.arrange,
-    pack=lambda _: bids.FACE_LABELS,
+    pack=rules.face_labels,
     twin=twin.twin,
     starts=positions.starts,
 )

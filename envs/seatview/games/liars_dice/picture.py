@@ -14,7 +14,7 @@ from seatview.drawing.pieces import die
 from seatview.drawing.shapes import CROSS
 from seatview.games.liars_dice.bids import ONE, ladder, rungs_in
 from seatview.games.liars_dice.rules import ones_count_as
-from seatview.games.liars_dice.text import ONES, bidders, was_true
+from seatview.games.liars_dice.text import bidders, dice_text, was_true
 from seatview.games.liars_dice.view import View
 
 _ones_count_as = inspect.unwrap(ones_count_as)  # the kernel's own Python
@@ -26,7 +26,7 @@ _MOST_BIDS = 9
 
 def draw(view: View, revealed: Sequence[View]) -> Image:
     seats, total = view.rules.seats, sum(view.dice_held)
-    frame = Frame(view, "Liar's dice", f"{total} dice; {ONES[view.rules.ones]}", bool(revealed), view.to_move)
+    frame = Frame(view, "Liar's dice", f"{total} dice; {dice_text(view.rules)}", bool(revealed), view.to_move)
     height = _BODY / seats
     size = int(min(height - 44, _CUPS / view.rules.dice - 14, 104))
     for row, seat in enumerate([*range(1, seats), 0]):
@@ -85,7 +85,7 @@ def _bid(frame: Frame, y: float, who: str, colour: str, quantity: int, face: int
 def _bids(frame: Frame, view: View) -> None:
     rules, width = view.rules, WIDTH - MARGIN - _BIDS
     frame.table(_BIDS, TOP + 4, width, _BODY - 4)
-    rungs = ladder(rules.ones, rules.dice * rules.seats)
+    rungs = ladder(rules.ones, rules.dice * rules.seats, rules.faces)
     made = list(zip((rungs[rung] for rung in rungs_in(view.bids)), bidders(view), strict=False))
     latest = made[-_MOST_BIDS:]
     heading = plural(len(made), "bid") if latest == made else f"The last {len(latest)} of {len(made)} bids"

@@ -5,15 +5,13 @@ from itertools import product
 
 import numpy as np
 
-from seatview.core.contract import Position
+from seatview.core.contract import Position, tidy
 from seatview.core.positions import Labels, given_hands, read_first, refuse_stock, rest_from_seed
 from seatview.core.record import Array
 from seatview.errors import InvalidInput
-from seatview.games.liars_dice.bids import FACE_LABELS, FACES, tidy
-from seatview.games.liars_dice.rules import Rules, State
+from seatview.games.liars_dice.bids import FACE_LABELS, FACES
+from seatview.games.liars_dice.rules import Rules, State, face_labels
 from seatview.games.liars_dice.text import dice_labels
-
-_FACES = Labels("die face", FACE_LABELS, tidy)
 
 
 def position(state: State) -> Position:
@@ -21,22 +19,23 @@ def position(state: State) -> Position:
 
 
 def starts(rules: Rules) -> Iterator[Position]:
-    for dice in product(FACE_LABELS, repeat=rules.seats * rules.dice):
+    for dice in product(face_labels(rules), repeat=rules.seats * rules.dice):
         for first in range(rules.seats):
             yield {"hands": [dice[seat :: rules.seats] for seat in range(rules.seats)], "first": first}
 
 
 def arrange(states: Array, position: Position) -> None:
     state = states[0]
-    seats, dice = int(state["rules"]["seats"]), int(state["rules"]["dice"])
+    seats, dice, faces = (int(state["rules"][option]) for option in ("seats", "dice", "faces"))
+    reader = Labels("die face", FACE_LABELS[:faces], tidy)
     refuse_stock(position)
     if "hands" in position:
-        rolls = rest_from_seed(states).integers(FACES, size=(seats, dice))
+        rolls = rest_from_seed(states).integers(faces, size=(seats, dice))
         for seat, hand in enumerate(given_hands(position, seats)):
-            faces = _FACES.numbers(hand, f"Hand {seat}")
+            given = reader.numbers(hand, f"Hand {seat}")
             held = state["dice_held"][seat]
-            if len(faces) > held:
-                raise InvalidInput(f"Hand {seat} has {len(faces)} dice, but a cup holds {held}.")
-            rolls[seat, : len(faces)] = faces
+            if len(given) > held:
+                raise InvalidInput(f"Hand {seat} has {len(given)} dice, but a cup holds {held}.")
+            rolls[seat, : len(given)] = given
             state["cups"][seat] = np.bincount(rolls[seat, :held], minlength=FACES)
     state["opener"] = state["to_move"] = read_first(position, seats, state["opener"])

@@ -22,7 +22,10 @@ from seatview.core.table import MAX_SEATS, BaseRules, BaseState, Moves, finish_d
 from seatview.games.liars_dice.bids import (
     BID,
     BID_AT,
+    FACE_LABELS,
     FACES,
+    FEWEST_FACES,
+    LADDER,
     LIAR,
     MAX_DICE,
     ONE,
@@ -36,15 +39,16 @@ from seatview.games.liars_dice.bids import (
 )
 
 ROLL = 0  # the purpose of the one random stream
-FULL_ROLLS = FACES**MAX_DICE
+FULL_ROLLS = np.arange(FACES + 1) ** MAX_DICE  # by the faces of a die
 
 
 class Rules(BaseRules):
     dice: Annotated[int, Whole(5, 1, MAX_DICE, "The dice that each seat starts with.")]
     seats: Annotated[int, Whole(2, 2, MAX_SEATS, "Each plays for itself.")]
     ones: Annotated[
-        int, OneOf(("top", "perudo", "plain"), "Wild and above sixes; wild and worth double; or not wild.")
+        int, OneOf(("top", "perudo", "plain"), "Wild and highest; wild and worth double; or not wild.")
     ]
+    faces: Annotated[int, Whole(FACES, FEWEST_FACES, FACES, "The faces of a die, numbered from 1.")]
 
 
 class State(BaseState):
@@ -62,8 +66,12 @@ class State(BaseState):
     caller: Small
 
 
+def face_labels(rules: Rules) -> tuple[str, ...]:
+    return FACE_LABELS[: rules.faces]
+
+
 def bid_labels(rules: Rules) -> list[str]:
-    return [bid_label(*bid) for bid in ladder(rules.ones, rules.dice * rules.seats)]
+    return [bid_label(*bid) for bid in ladder(rules.ones, rules.dice * rules.seats, rules.faces)]
 
 
 def setup(rules: Rules) -> Setup:
@@ -73,13 +81,18 @@ def setup(rules: Rules) -> Setup:
 
 @kernel
 def rungs(rules: Rules) -> int:
-    return rules.dice * rules.seats * FACES
+    return rules.dice * rules.seats * rules.faces
+
+
+@kernel
+def ladder_number(rules: Rules) -> int:
+    return LADDER[rules.ones, rules.faces, rules.dice * rules.seats]
 
 
 @kernel
 def bid_at(rules: Rules, rung: int) -> tuple[int, int]:
     """The quantity and face of a rung."""
-    bid = BID_AT[rules.ones, rules.dice * rules.seats, rung]
+    bid = BID_AT[ladder_number(rules), rung]
     return int(bid[0]), int(bid[1])
 
 
@@ -118,14 +131,14 @@ def matching(rules: Rules, cup: Array, face: int) -> int:
 
 
 @kernel
-def roll(rng: Rng, dice: int, cup: Array) -> None:
+def roll(rng: Rng, dice: int, cup: Array, faces: int) -> None:
     """Roll a full cup and keep the first `dice`, so that no roll depends on who has lost how many."""
     for face in range(FACES):
         cup[face] = 0
-    digits = below(rng, FULL_ROLLS)
+    digits = below(rng, FULL_ROLLS[faces])
     for _ in range(dice):
-        cup[digits % FACES] += 1
-        digits //= FACES
+        cup[digits % faces] += 1
+        digits //= faces
 
 
 @kernel
@@ -133,7 +146,7 @@ def deal(state: State) -> None:
     rules, rng = state.rules, stream(state, ROLL, 0)
     for seat in range(rules.seats):
         state.dice_held[seat] = dice_left(state, seat)
-        roll(rng, state.dice_held[seat], state.cups[seat])
+        roll(rng, state.dice_held[seat], state.cups[seat], rules.faces)
     for word in range(WORDS):
         state.bids[word] = 0
     state.quantity, state.face = 0, NONE
@@ -160,9 +173,9 @@ def offer_moves(rules: Rules, in_play: int, quantity: int, face: int, moves: Mov
     lowest = 0
     if quantity > 0:
         offer(moves, LIAR)
-        lowest = RUNG_ABOVE[rules.ones, rules.dice * rules.seats, quantity, face]
+        lowest = RUNG_ABOVE[ladder_number(rules), quantity, face]
     if rules.ones != PERUDO:  # the ladder is in order of quantity
-        offer_run(moves, BID + lowest, BID + in_play * FACES)
+        offer_run(moves, BID + lowest, BID + in_play * rules.faces)
         return
     for rung in range(lowest, rungs(rules)):
         new_quantity, new_face = bid_at(rules, rung)

@@ -6,11 +6,16 @@ from itertools import cycle
 from seatview.core.actions import agent_name
 from seatview.core.schema import NONE
 from seatview.core.text import listed, seat_name
-from seatview.games.liars_dice.bids import FACE_LABELS, PERUDO, PLAIN, TOP, bid_label, rungs_in
-from seatview.games.liars_dice.rules import State, bid_labels
+from seatview.games.liars_dice.bids import FACE_LABELS, FACES, PERUDO, PLAIN, TOP, bid_label, rungs_in
+from seatview.games.liars_dice.rules import Rules, State, bid_labels
 from seatview.games.liars_dice.view import View
 
 ONES = {TOP: "ones are wild", PERUDO: "ones are wild, and a bid on them ranks double", PLAIN: "none is wild"}
+
+
+def dice_text(rules: Rules) -> str:
+    """What is wild, and the faces if the dice are not the usual ones."""
+    return f"faces 1 to {rules.faces}; " * (rules.faces < FACES) + ONES[rules.ones]
 
 
 def dice_labels(cup: Iterable[int]) -> list[str]:
@@ -45,7 +50,7 @@ def describe(view: View) -> str:
     counts = (f"{seat_name(rules, seat)} {view.dice_held[seat] or 'out'}" for seat in range(rules.seats))
     made = zip((labels[rung] for rung in rungs_in(view.bids)), bidders(view), strict=False)
     lines = [
-        f"Dice: {', '.join(counts)} ({sum(view.dice_held)} in play; {ONES[rules.ones]})",
+        f"Dice: {', '.join(counts)} ({sum(view.dice_held)} in play; {dice_text(rules)})",
         f"Bids: {'; '.join(f'{seat_name(rules, seat)} {bid}' for bid, seat in made) or 'none'}",
         f"Your dice: {listed(dice_labels(view.hand))}",
     ]

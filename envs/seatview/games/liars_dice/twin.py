@@ -11,7 +11,7 @@ from seatview.core.twinning import redealt
 def twin(rules: Any, played: Played, seat: int, rng: np.random.Generator) -> Played:
     """Roll the other cups again. A bid is legal whatever the bidder holds, so the moves stand."""
     hands = [
-        hand if owner == seat else [str(pips) for pips in rng.integers(1, 7, len(hand))]
+        hand if owner == seat else [str(pips) for pips in rng.integers(1, rules.faces + 1, len(hand))]
         for owner, hand in enumerate(played.position["hands"])
     ]
     return redealt(played, rng, hands=hands)

@@ -12,20 +12,21 @@ from seatview.core.jit import kernel
 from seatview.core.record import Array
 from seatview.core.schema import NONE, Axis, Bag, Choice, Count, Label, Set
 from seatview.core.table import SEAT, BaseView, Moves, is_showdown, seat_after, seen_from
-from seatview.games.liars_dice.bids import FACE_LABELS, FACES, MAX_RUNGS, ONE, PERUDO, WORDS, rungs_in
+from seatview.games.liars_dice.bids import FACES, MAX_RUNGS, ONE, PERUDO, WORDS, rungs_in
 from seatview.games.liars_dice.rules import (
     Rules,
     State,
     bid_at,
     bid_labels,
     dice_in_play,
+    face_labels,
     next_with_dice,
     offer_moves,
     rungs,
     was_bid,
 )
 
-FACE = Axis("face", FACES, FACE_LABELS)
+FACE = Axis("face", FACES, face_labels)
 RUNG = Axis("bid", MAX_RUNGS, bid_labels)
 
 

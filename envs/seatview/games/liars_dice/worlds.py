@@ -17,7 +17,7 @@ def sample_world(view: View, rng: Rng, state: State) -> bool:
             state.shown[seat, face] = view.shown[seat, face]
             state.cups[seat, face] = view.shown[seat, face] if seat else view.hand[face]
         if seat and not is_showdown(view):
-            roll(rng, view.dice_held[seat], state.cups[seat])
+            roll(rng, view.dice_held[seat], state.cups[seat], rules.faces)
 
     for word in range(WORDS):
         state.bids[word] = view.bids[word]
