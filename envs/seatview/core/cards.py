@@ -33,11 +33,20 @@ CARD = Axis("card", CARDS, LABELS)
 # The filled and the hollow suit signs, and the selectors that ask for a sign as text or as an emoji.
 _SIGNS = str.maketrans("\u2660\u2665\u2666\u2663\u2664\u2661\u2662\u2667", "SHDCSHDC", "\ufe0e\ufe0f")
 _TEN = re.compile(r"(?<!\d)10(?=\s*[shdc])", re.IGNORECASE)
+# With the suit first there is no space inside: `d 7` is more likely the start of `discard 7H` than 7D.
+_SUIT_FIRST = r"([shdc])(10|[a2-9tjqk])"
+_RANK_FIRST = r"(?:10|[a2-9tjqk]) ?[shdc]"
+_CARDS_TYPED = re.compile(rf"(?<![a-z0-9])(?:(?:{_RANK_FIRST})+|((?:{_SUIT_FIRST})+))(?![a-z0-9])")
 
 
 def tidy(text: str) -> str:
-    """Reads `10H` as `TH`, and a suit's sign as its letter, in a label or in an action's name."""
-    return contract.tidy(_TEN.sub("T", unicodedata.normalize("NFKC", text).translate(_SIGNS)))
+    """Reads `10H` and `HT` as `TH`, and a suit's sign as its letter, in a label or in an action's name."""
+    letters = unicodedata.normalize("NFKC", text).translate(_SIGNS).casefold()
+    return contract.tidy(_TEN.sub("T", _CARDS_TYPED.sub(_ranks_first, letters)))
+
+
+def _ranks_first(cards: re.Match[str]) -> str:
+    return re.sub(_SUIT_FIRST, r"\2\1", cards[1]) if cards[1] else cards[0]
 
 
 CARD_READER = Labels("card", LABELS, tidy)

@@ -18,6 +18,9 @@ from seatview.errors import InvalidInput
 
 KEYS = ("hands", "stock", "first")
 
+# One label of a string of them: a pair in brackets, such as `(3, 5)`, or all up to a space or a comma.
+_LABEL = re.compile(r"\[?[(\[] ?\d+ ?[, ] ?\d+ ?[)\]]\]?|[^\s,;]+")
+
 
 def pick_position(options: Any) -> Position:
     """The keys of `options` that fix a position. Others are ignored, with a warning for a near miss."""
@@ -39,8 +42,9 @@ class Labels:
         self._numbers = {tidy(label): number for number, label in enumerate(labels)}
 
     def number(self, label: Any) -> int:
-        text = shown(int(label)) if is_whole(label) else label
-        number = self._numbers.get(self._tidy(text)) if isinstance(text, str) else None
+        """A whole number stands for its digits, and a pair such as `(3, 5)` for the tile `3-5`."""
+        text = _as_text(label)
+        number = self._numbers.get(self._tidy(text)) if text is not None else None
         if number is None:
             span = f"{self.labels[0]} to {self.labels[-1]}"
             raise InvalidInput(f"{shown(label)} is not a {self.kind} of this game, which has {span}.")
@@ -51,10 +55,21 @@ class Labels:
         if labels is None:
             return []
         if isinstance(labels, str):
-            labels = re.findall(r"[^\s,;]+", re.sub(r" ?([-|]) ?", r"\1", " ".join(labels.split())))
+            labels = _LABEL.findall(re.sub(r" ?([-|]) ?", r"\1", " ".join(labels.split())))
         if not _is_list(labels):
             raise InvalidInput(f"{where} must be a list of {self.kind}s, not {shown(labels)}.")
         return [self.number(label) for label in labels]
+
+
+def _as_text(label: Any) -> str | None:
+    if _is_list(label) and not isinstance(label, range) and len(label) == 2:
+        halves = [_word(half) for half in label]
+        return None if None in halves else "{}-{}".format(*halves)
+    return _word(label)
+
+
+def _word(label: Any) -> str | None:
+    return shown(int(label)) if is_whole(label) else label if isinstance(label, str) else None
 
 
 def _is_list(value: Any) -> bool:

@@ -1,6 +1,5 @@
 """Moves as people type them: `7h` for `discard 7H`, `b3 d` for `place B3 down`, `2 5` for `bid 2x5`."""
 
-import difflib
 import re
 from collections.abc import Sequence
 from itertools import combinations, groupby
@@ -37,10 +36,7 @@ def read_move(game: Game, text: str, legal: Sequence[int]) -> int:
 
     if named is not None:
         raise InvalidInput(f'"{game.action_names[named]}" is not legal now.')
-    forms = {tidy(name): name for name in names.values()}
-    close = difflib.get_close_matches(tidy(text), forms, n=1)
-    guess = f' Did you mean "{forms[close[0]]}"?' if close else ""
-    raise InvalidInput(f"{shown(text)} is no legal move.{guess}")
+    raise InvalidInput(f"{shown(text)} is no legal move.{game.action_reader.hint(text, names)}")
 
 
 def _parts(name: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Battleship, version 0."""
 
 from seatview.core.contract import GameSpec
-from seatview.games.battleship import audits, events, positions, rules, text, twin, view, worlds
+from seatview.games.battleship import audits, events, grid, positions, rules, text, twin, view, worlds
 
 SPEC = GameSpec(
     name="battleship",
@@ -26,6 +26,7 @@ SPEC = GameSpec(
     describe=text.describe,
     reveal=text.reveal,
     picture=f"{__name__}.picture:draw",
+    tidy=grid.tidy,
     position=positions.position,
     arrange=positions.arrange,
     pack=lambda _: (),

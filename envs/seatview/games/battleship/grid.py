@@ -4,8 +4,11 @@ A place is where a ship lies: the number of its top-left cell if it lies across,
 cells if it lies down. The actions are wait, each place, and then a shot at each cell.
 """
 
+import re
+import unicodedata
 from functools import cache
 
+from seatview.core import contract
 from seatview.core.jit import kernel
 from seatview.core.record import Array
 
@@ -15,6 +18,11 @@ MAX_PLACES = 2 * MAX_CELLS
 COLUMNS = "ABCDEFGHIJ"
 DIRECTIONS = ("across", "down")
 PLACE = 1  # the id of the first placement
+
+# A cell that has its column first is matched too, so that in `B 3 d` the 3 stays with the B.
+_CELL = re.compile(
+    r"(?:(?<![a-z0-9])|(?<=fire)|(?<=place))(?:([a-j])[ -]?([0-9]+)|([0-9]+)[ -]?([a-j]))(?![a-z0-9])"
+)
 
 
 @cache
@@ -27,6 +35,12 @@ def action_names(size: int) -> list[str]:
     return [f"place {cell} {way}" for way in DIRECTIONS for cell in cells] + [
         f"fire {cell}" for cell in cells
     ]
+
+
+def tidy(text: str) -> str:
+    """Reads `7B` and `B-7` as `B7`."""
+    spaced = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return contract.tidy(_CELL.sub(r"\1\4\2\3", spaced))
 
 
 @kernel

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from seatview.core.contract import Position, tidy
+from seatview.core.contract import Position
 from seatview.core.jit import driver
 from seatview.core.naming import shown
 from seatview.core.positions import Labels, given_hands, read_first, refuse_stock
@@ -16,7 +16,7 @@ from seatview.core.schema import in_order
 from seatview.core.table import stream
 from seatview.core.text import plural
 from seatview.errors import InvalidInput
-from seatview.games.battleship.grid import MAX_CELLS, cell_labels
+from seatview.games.battleship.grid import MAX_CELLS, cell_labels, tidy
 from seatview.games.battleship.rules import (
     FLEET,
     MAX_SHIPS,

@@ -50,8 +50,8 @@ def showing_any(numbers: int) -> int:
 
 
 def tidy(text: str) -> str:
-    """Reads `5-3`, `3|5` and `3:5` as `3-5`."""
-    return re.sub(r"\[?(\d)[-|:\u2010-\u2015\u2212](\d)\]?", _low_first, contract.tidy(text))
+    """Reads `5-3`, `3|5`, `3:5`, `5 3` and `(5, 3)` as `3-5`."""
+    return re.sub(r"[(\[]{0,2}(\d)[-|:/, \u2010-\u2015\u2212](\d)[)\]]{0,2}", _low_first, contract.tidy(text))
 
 
 def _low_first(halves: re.Match[str]) -> str:
