@@ -9,6 +9,7 @@ import pytest
 
 import seatview_baselines as baselines
 from seatview.core import policy_copies
+from seatview.core.policy import Player
 from seatview.core.policy_copies import PolicyCopies
 from tests.table import legal_ids
 
@@ -115,3 +116,14 @@ def test_an_evaluation_holds_the_weights_a_few_times_and_gives_the_result_of_who
         tracemalloc.stop()
     assert peak < 12 * policy.weights.nbytes
     assert (result.win_share, result.points) == (0.44375, -1.1625)  # as version 0.1.0 gives
+
+
+def test_a_player_that_version_0_1_0_pickled_keeps_its_games_apart():
+    (playing := Learner()).reset()
+    player = Player.__new__(Player)
+    player.__setstate__(
+        {"policy": Learner(), "batched": False, "_remembers": True, "_copies": {0: {0: playing}}}
+    )
+    obs = {"action_mask": np.ones((2, 3), np.int8)}
+    player.choose_for(obs, np.arange(2), 0, np.random.default_rng(0))
+    assert (playing.moves, hasattr(player.policy, "moves")) == (1, False)

@@ -89,8 +89,8 @@ def test_a_folder_of_format_1_opens_also_as_windows_saves_it(tmp_path):
     folder = shutil.copytree(HERE / "format_1", tmp_path / "out")
     for file in folder.rglob("*.json"):
         file.write_text(file.read_text(), "utf-8-sig", newline="\r\n")
-    with Folder(folder, seatview.load("dominoes"), 0):
-        chunk = saved_chunk(next((folder / "chunks").iterdir()), 8)
+    Folder(folder, seatview.load("dominoes"), 0)
+    chunk = saved_chunk(next((folder / "chunks").iterdir()), 8)
     expected = baselines.evaluate("dominoes", "heaviest", "random", 8)
     assert (chunk.wins.mean(), chunk.points.mean()) == (expected.win_share, expected.points)
 
@@ -117,3 +117,12 @@ def test_a_crash_leaves_the_folder_free(tmp_path):
     child.join()
     assert (child.exitcode, (tmp_path / "tournament.json").exists()) == (1, True)
     assert not play(tmp_path, "heaviest", deals=2).failures
+
+
+def test_the_chunks_of_our_own_policies_keep_the_names_that_version_0_1_0_gave_them(tmp_path):
+    baselines.tournament("dominoes", ["heaviest", "random", "learned"], 2, out=tmp_path)
+    assert {file.name[:20] for file in (tmp_path / "chunks").iterdir()} == {
+        "895c086925efeba2c530",
+        "ba9c573e6960594c8294",
+        "89c6033d083a3badf25d",
+    }

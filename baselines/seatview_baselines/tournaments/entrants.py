@@ -19,6 +19,18 @@ from seatview_baselines.policies import BatchPolicy
 
 MAX_POLICIES = 64
 
+# Our own policies keep their seeded play, so an edit to their source must not void a folder's saved work.
+# They count with the fixed hashes that their files had in version 0.1.0.
+_OWN_CODE = {
+    "BatchPolicy.act": "c6326b73bedd5aa1efc76e15e8bf366f9e1735834f919bc2897bf8d2fb134998",
+    "RandomPolicy": "c6326b73bedd5aa1efc76e15e8bf366f9e1735834f919bc2897bf8d2fb134998",
+    "LogitsPolicy": "bf505e1c4907602a17aa30c71d9861fdf054c71e0040bf380bf5cb265e9d104e",
+    "Bot": "3c23647d232f89b4cb6f3d740ce29d881533f92850af727e04a693ca07661193",
+    "Predictor": "97396c3d8c1fc8f0c5cfad98ce5ed719affc20d43d7cb5cf5b376cb5f26cd3ab",
+    "NetworkPolicy": "1d5b72322ec3c66f9dfbad734ef06f3c37bb1afbd25f2be8091e7d6a871dc90b",
+    "_Function": "0cd2029a8d1a3c0d61eb6d52fcf20d00af7573458b025be0f4fe1146bad91e09",
+}
+
 
 @dataclass(frozen=True)
 class Entrant:
@@ -26,7 +38,7 @@ class Entrant:
     given: Any
     policy: Policy
     fingerprint: str
-    """Changes with its name, its options, its checkpoint, and the files of its class, `act` and module."""
+    """Changes with its name, its options, its checkpoint, and the user's source files behind it."""
 
 
 def enter(policies: Iterable[Any] | Mapping[str, Any], game: Game) -> list[Entrant]:
@@ -59,14 +71,30 @@ def _name(given: Any, policy: Policy) -> str:
 def _fingerprint(name: str, given: Any, policy: Policy) -> str:
     typed = os.fspath(given) if isinstance(given, str | os.PathLike) else ""
     digest = hashlib.sha256(ascii((name, policy_name(policy), typed)).encode())
-    files = []
     if isinstance(policy, BatchPolicy):  # a checkpoint is named after its folder
         for folder in policy.name, policy.name.rpartition("(")[0] or policy.name:
-            files += [Path(folder, "policy.json"), Path(folder, "weights.safetensors")]
+            for file in "policy.json", "weights.safetensors":
+                digest.update(_hash_of_file(Path(folder, file)))
     for code in type(policy), policy.act, sys.modules.get(typed.partition(":")[0] if ":" in typed else ""):
-        with suppress(TypeError, OSError):
-            files.append(Path(inspect.getfile(code)))  # type: ignore[arg-type]
-    for file in files:
-        with suppress(OSError, ValueError), file.open("rb") as content:
-            digest.update(hashlib.file_digest(content, "sha256").digest())
+        digest.update(_hash_of_source(code))
     return digest.hexdigest()
+
+
+def _hash_of_source(code: Any) -> bytes:
+    package = str(getattr(code, "__module__", "")).partition(".")[0]
+    if (
+        package in ("seatview_baselines", "seatview_training")
+        and getattr(code, "__qualname__", "") in _OWN_CODE
+    ):
+        return bytes.fromhex(_OWN_CODE[code.__qualname__])
+    try:
+        return _hash_of_file(Path(inspect.getfile(code)))
+    except (TypeError, OSError):
+        return b""
+
+
+def _hash_of_file(file: Path) -> bytes:
+    """Empty if it cannot be read."""
+    with suppress(OSError, ValueError), file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").digest()
+    return b""

@@ -11,7 +11,6 @@ from typing import Any, Self
 import filelock
 import numpy as np
 
-import seatview
 from seatview.core.files import check_format, read_text, save_file, user_path
 from seatview.core.game import Game
 from seatview.core.naming import shown
@@ -24,6 +23,7 @@ from seatview_baselines.tournaments.standings import Tournament
 
 FORMAT = 1
 SETTINGS = "tournament.json"
+_PLAY_VERSION = "0.1.0"  # the last version in which a seed came to give other games in the arena
 _LOCK = ".lock"
 
 
@@ -36,6 +36,8 @@ class Folder:
         self._game = str(game)
         # The system holds the lock for the process, so a crash frees it.
         self._lock = filelock.FileLock(self.path / _LOCK, timeout=0)
+        with self:  # a folder exists, and is checked, from the start
+            pass
 
     def __enter__(self) -> Self:
         """Make the folder or check it, and hold it against all other tournaments."""
@@ -66,7 +68,7 @@ class Folder:
         if (file := self.path / SETTINGS).exists():
             self._check(file)
         else:
-            save_file(file, _as_json({"format": FORMAT, "game": self._game, **self._settings}, indent=2))
+            write_text(file, json.dumps({"format": FORMAT, "game": self._game, **self._settings}, indent=2))
         (self.path / "chunks").mkdir(exist_ok=True)
 
     def _check(self, file: Path) -> None:
@@ -79,20 +81,20 @@ class Folder:
             )
 
     def chunk_file(self, one: Entrant, other: Entrant, deals: range) -> Path:
-        decisive = [seatview.__version__, self._settings, one.fingerprint, other.fingerprint]
+        decisive = [_PLAY_VERSION, self._settings, one.fingerprint, other.fingerprint]
         pair = hashlib.sha256(json.dumps(decisive, sort_keys=True).encode()).hexdigest()[:20]
         return self.path / "chunks" / f"{pair}-{deals[0]}-{deals[-1]}.json"
 
     def save_reports(self, result: Tournament) -> None:
-        save_file(self.path / "results.json", _as_json(result.to_dict(), indent=2))
-        save_file(self.path / "results.csv", standings_sheet(result).encode())
-        save_file(self.path / "pairs.csv", pairs_sheet(result).encode())
-        save_file(self.path / "results.html", page(result).encode())
+        write_text(self.path / "results.json", json.dumps(result.to_dict(), indent=2))
+        write_text(self.path / "results.csv", standings_sheet(result))
+        write_text(self.path / "pairs.csv", pairs_sheet(result))
+        write_text(self.path / "results.html", page(result))
 
 
 def save_chunk(file: Path, chunk: Played) -> None:
     arrays = {name: getattr(chunk, name).tolist() for name in ("wins", "points", "effort")}
-    save_file(file, _as_json({"format": FORMAT, "alike": chunk.alike, **arrays}))
+    write_text(file, json.dumps({"format": FORMAT, "alike": chunk.alike, **arrays}))
 
 
 def saved_chunk(file: Path, deals: int) -> Played | None:
@@ -116,8 +118,9 @@ def saved_chunk(file: Path, deals: int) -> Played | None:
     return Played(wins, points, stored["alike"], effort)
 
 
-def _as_json(content: dict[str, Any], indent: int | None = None) -> bytes:
-    return f"{json.dumps(content, indent=indent)}\n".encode()
+def write_text(file: Path, text: str) -> None:
+    """`save_file`, in UTF-8 and with a line end after the last line."""
+    save_file(file, (text.removesuffix("\n") + "\n").encode())
 
 
 def _read_object(file: Path) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Every policy against every other, on the same duplicate deals."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import nullcontext
 from functools import partial
@@ -11,15 +11,16 @@ from typing import Any
 
 import numpy as np
 
-from seatview.console import progress_bar
-from seatview.core.game import GameLike, load_game
+from seatview.console import Progress, progress_bar
+from seatview.core.game import Game, GameLike, load_game
 from seatview.core.options import check_whole
+from seatview.core.policy import Policy
 from seatview.core.rng import check_seed
 from seatview.errors import InvalidInput
 from seatview_baselines.arena.duplicate import chunks_of
 from seatview_baselines.arena.sameness import is_same_policy
 from seatview_baselines.arena.workers import Workers
-from seatview_baselines.tournaments.entrants import enter
+from seatview_baselines.tournaments.entrants import Entrant, enter
 from seatview_baselines.tournaments.folder import Folder, save_chunk, saved_chunk
 from seatview_baselines.tournaments.pairings import Fault, Pairing, Played, play_pair
 from seatview_baselines.tournaments.standings import Tournament
@@ -51,13 +52,36 @@ def tournament(
     deals, entrants = check_whole("deals", deals, 2, MAX_PAIRED_DEALS), enter(policies, loaded)
     # With more than two sides, one A among Bs is another contest than one B among As.
     pairs = list((combinations if loaded.num_sides == 2 else permutations)(range(len(entrants)), 2))
-    if (total := len(pairs) * deals) > MAX_PAIRED_DEALS:
+    if len(pairs) * deals > MAX_PAIRED_DEALS:
         raise InvalidInput(
             f"{len(pairs):,} pairings of {deals:,} deals are over the limit of {MAX_PAIRED_DEALS:,} in all."
         )
     pairings = [Pairing(one, other, np.zeros(deals), np.zeros(deals)) for one, other in pairs]
     carried = [crew.carry(each.policy, each.given, loaded) for each in entrants]
     folder = None if out is None else Folder(out, loaded, seed)
+    with folder or nullcontext():
+        with progress_bar(f"{len(entrants)} policies in {loaded}", progress) as report, crew:
+            _play(loaded, seed, pairings, entrants, carried, crew, folder, report)
+        for each in pairings:
+            each.alike = each.alike and is_same_policy(entrants[each.one].policy, entrants[each.other].policy)
+        standings = tally(loaded, entrants, pairings, deals, seed)
+        if folder:
+            folder.save_reports(standings)
+    return standings
+
+
+def _play(
+    game: Game,
+    seed: int,
+    pairings: Sequence[Pairing],
+    entrants: Sequence[Entrant],
+    carried: Sequence[Policy],
+    crew: Workers,
+    folder: Folder | None,
+    report: Progress,
+) -> None:
+    """Fill in the pairings, from the folder's saved chunks where it has them."""
+    deals = len(pairings[0].wins)
     done = resumed = 0
 
     def tasks() -> Iterator[tuple[tuple[Pairing, range, Path | None], Callable[[], Played | Fault]]]:
@@ -72,28 +96,16 @@ def tournament(
                     done, resumed = done + len(span), resumed + len(span)
                 else:
                     seated = carried[each.one], carried[each.other]
-                    yield (each, span, file), partial(play_pair, loaded, *seated, seed, span)
+                    yield (each, span, file), partial(play_pair, game, *seated, seed, span)
 
-    def play() -> None:
-        nonlocal done
-        with progress_bar(f"{len(entrants)} policies in {loaded}", progress) as report, crew:
+    def show() -> None:
+        saved = f", {resumed:,} of them from {folder.path}" if folder and resumed else ""
+        report(done / (deals * len(pairings)), f"{done:,} deals{saved}")
 
-            def show() -> None:
-                report(done / total, f"{done:,} deals" + f", {resumed:,} of them from {out}" * bool(resumed))
-
-            for (pairing, span, file), result in crew.run(tasks(), in_order=False):
-                if file and isinstance(result, Played):
-                    save_chunk(file, result)
-                pairing.add(span, result)
-                done += len(span)
-                show()
-            show()
-
-    with folder or nullcontext():
-        play()
-        for each in pairings:
-            each.alike = each.alike and is_same_policy(entrants[each.one].policy, entrants[each.other].policy)
-        standings = tally(loaded, entrants, pairings, deals, seed)
-        if folder:
-            folder.save_reports(standings)
-    return standings
+    for (pairing, span, file), result in crew.run(tasks(), in_order=False):
+        if file and isinstance(result, Played):
+            save_chunk(file, result)
+        pairing.add(span, result)
+        done += len(span)
+        show()
+    show()

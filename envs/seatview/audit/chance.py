@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from scipy.special import bdtr, bdtrc
+from scipy.special import bdtr, bdtrc, ndtri
 
 from seatview.audit.records import house_bot
 from seatview.core.contract import Finding, Position
@@ -17,6 +17,11 @@ from seatview.core.stopping import stop_if_asked
 from seatview.core.tables import Tables
 
 FALSE_ALARM = 1e-5  # the most that a fair game risks in each check, split among its comparisons (Bonferroni)
+
+
+def sigmas(comparisons: int) -> float:
+    """How many standard errors a normal figure stays within. For a count, `fair_counts` is exact."""
+    return float(-ndtri(FALSE_ALARM / comparisons / 2))
 
 
 def p_value(count: Any, trials: int, share: float) -> Any:

@@ -68,6 +68,13 @@ class Player:
         self._copies = PolicyCopies(policy) if callable(getattr(policy, "reset", None)) else None
         self.batched = batched and hasattr(policy, "act_batch") and not self._copies
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_remembers" in state:  # a pickle of version 0.1.0, which holds the copies in a dict
+            state["_copies"] = (
+                PolicyCopies(state["policy"], state["_copies"]) if state.pop("_remembers") else None
+            )
+        vars(self).update(state)
+
     def forget(self, rows: Array) -> None:
         """Drop the copies of games that have ended."""
         if self._copies:

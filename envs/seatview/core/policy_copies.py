@@ -7,7 +7,7 @@ same result. All their copies must exist at once. What can be saved is the array
 import copy
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -30,9 +30,10 @@ class _Copy:
 class PolicyCopies:
     """Each copy behaves as `copy.deepcopy` of the policy, taken and reset at its first move."""
 
-    def __init__(self, policy: Any) -> None:
+    def __init__(self, policy: Any, playing: Mapping[int, Mapping[int, Any]] = {}) -> None:
+        """`playing` has the copies that are in a game already, by row and seat."""
         self._policy = policy
-        self._games: dict[int, dict[int, _Copy]] = {}
+        self._games = {row: {seat: _Copy(one) for seat, one in at.items()} for row, at in playing.items()}
         self._weights: list[Any] = []
         self._shared: _SharedWeights | None = None
 
