@@ -27,3 +27,11 @@ class PolicyError(SeatviewError, RuntimeError):
 
 class MissingExtra(SeatviewError, ImportError):
     """A feature whose optional dependencies are not installed."""
+
+
+class KernelError(SeatviewError):
+    """A kernel that cannot be compiled. The message gives its file, its line and the reason."""
+
+
+class UnsupportedNumba(SeatviewError, ImportError):
+    """The installed Numba differs in an internal part that the kernels rely on."""

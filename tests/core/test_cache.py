@@ -66,7 +66,7 @@ def test_unchecked_code_is_not_reused_when_bounds_are_to_be_checked(run):
 
 def test_a_damaged_or_unwritable_cache_only_costs_time(run, tmp_path):
     run()
-    (stored,) = (tmp_path / "cache").iterdir()
+    (stored,) = (tmp_path / "cache").glob("score-*")
     content = bytearray(stored.read_bytes())
     content[len(content) // 2] ^= 1
     stored.write_bytes(content)
@@ -78,7 +78,17 @@ def test_processes_can_compile_into_one_cache_at_once(run, python, tmp_path):
     shared = tmp_path / "shared"
     with ThreadPoolExecutor(3) as pool:
         answers = pool.map(lambda _: python("-B", "main.py", 2, SEATVIEW_CACHE=str(shared))[0], range(3))
-    assert (list(answers), len(list(shared.iterdir())), run(cache=shared)) == (["4"] * 3, 1, "4 warm")
+    assert (list(answers), len(list(shared.iterdir())), run(cache=shared)) == (["4"] * 3, 2, "4 warm")
+
+
+def test_a_driver_that_reaches_an_allocating_kernel_loads_without_crashing(python, tmp_path):
+    (tmp_path / "main.py").write_text(MAIN)
+    (tmp_path / "rule.py").write_text(
+        "import numpy as np\nfrom seatview.core.jit import allocating_kernel\n"
+        "worth = allocating_kernel(lambda value: len(np.empty(value)))"
+    )
+    answers = [python("main.py", 2, SEATVIEW_CACHE=str(tmp_path / "cache")) for _ in range(2)]
+    assert answers == ["2 cold", "2 warm"]
 
 
 def test_a_second_process_plays_and_searches_without_compiling(python):

@@ -1,12 +1,18 @@
-"""Counters that threads share, as items of an int64 array. These work in compiled code only.
+"""Counters that threads share, as items of an int64 array. These work in kernels only.
 
 A thread that reads a count also sees all that was written before the additions that make it up.
 """
 
+import threading
 from typing import Any
 
 from numba import types
 from numba.extending import intrinsic
+
+from seatview.core.interpreter import python_form
+from seatview.core.record import Array
+
+_adding = threading.Lock()
 
 
 def _item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -23,6 +29,13 @@ def fetch_and_add(_: Any, counters: Any, index: Any, amount: Any) -> Any:
     return types.int64(counters, types.int64, types.int64), emit
 
 
+@python_form(fetch_and_add)
+def _interpret_fetch_and_add(counters: Array, index: int, amount: int) -> int:
+    with _adding:
+        counters[index] += amount
+        return counters[index] - amount
+
+
 @intrinsic
 def fetch(_: Any, counters: Any, index: Any) -> Any:
     """counters[index], read afresh each time."""
@@ -31,3 +44,8 @@ def fetch(_: Any, counters: Any, index: Any) -> Any:
         return builder.load_atomic(_item(context, builder, signature, args), "acquire", 8)
 
     return types.int64(counters, types.int64), emit
+
+
+@python_form(fetch)
+def _interpret_fetch(counters: Array, index: int) -> int:
+    return counters[index]

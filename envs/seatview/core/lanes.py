@@ -1,14 +1,18 @@
-"""Vector instructions for 16 floats of an observation, or 64 actions of a list. For compiled code only.
+"""Vector instructions for 16 floats of an observation, or 64 actions of a list. For kernels only.
 
 No function here checks a bound: `codec` and `runs` make sure that there is room.
 """
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
+
+from seatview.core.interpreter import python_form
+from seatview.core.numba_internals import cgutils
+from seatview.core.record import Array
 
 LANES = 16
 ACTION_LANES = 64
@@ -72,6 +76,11 @@ def write_bits(_: Any, out: Any, start: Any, length: Any, bits: Any) -> Any:
     return types.none(out, types.int64, types.int64, types.int64), emit
 
 
+@python_form(write_bits)
+def _interpret_write_bits(out: Array, start: int, length: int, bits: int) -> None:
+    np.asarray(out)[start : start + length] = [bits >> lane & 1 for lane in range(length)]
+
+
 @intrinsic
 def write_scaled(
     _: Any, out: Any, start: Any, length: Any, words: Any, source: Any, least: Any, span: Any
@@ -90,9 +99,21 @@ def write_scaled(
     return types.none(out, types.int64, types.int64, words, types.int64, types.int64, types.int64), emit
 
 
+@python_form(write_scaled)
+def _interpret_write_scaled(
+    out: Array, start: int, length: int, words: Array, source: int, least: int, span: int
+) -> None:
+    values = np.asarray(words)[source : source + length].astype(np.float32)
+    np.asarray(out)[start : start + length] = (values - np.float32(least)) / np.float32(span)
+
+
 def _series(builder: Any, first: Any, step: Any) -> Any:
     steps = builder.mul(_splat(builder, step, _ACTIONS), _ACTIONS(list(range(ACTION_LANES))))
     return builder.add(_splat(builder, first, _ACTIONS), steps)
+
+
+def _interpret_series(first: int, step: int) -> Array:
+    return (first + step * np.arange(ACTION_LANES, dtype=np.int64)).astype(np.int16)
 
 
 @intrinsic
@@ -106,6 +127,11 @@ def write_series(_: Any, words: Any, start: Any, first: Any, step: Any) -> Any:
     return types.none(words, types.int64, types.int64, types.int64), emit
 
 
+@python_form(write_series)
+def _interpret_write_series(words: Array, start: int, first: int, step: int) -> None:
+    np.asarray(words)[start : start + ACTION_LANES] = _interpret_series(first, step)
+
+
 @intrinsic
 def match_series(_: Any, words: Any, start: Any, first: Any, step: Any) -> Any:
     """The set of each k below 64 for which words[start + k] == first + k * step, in 16 bits"""
@@ -116,6 +142,12 @@ def match_series(_: Any, words: Any, start: Any, first: Any, step: Any) -> Any:
         return builder.bitcast(equal, ir.IntType(ACTION_LANES))
 
     return types.int64(words, types.int64, types.int64, types.int64), emit
+
+
+@python_form(match_series)
+def _interpret_match_series(words: Array, start: int, first: int, step: int) -> int:
+    equal = np.asarray(words)[start : start + ACTION_LANES] == _interpret_series(first, step)
+    return int.from_bytes(np.packbits(equal, bitorder="little").tobytes(), "little", signed=True)
 
 
 def _set_of(builder: Any, words: Any, count: Any, lanes: int) -> Any:
@@ -146,3 +178,9 @@ def write_flags(_: Any, out: Any, words: Any, count: Any, lanes: Any) -> Any:
             )
 
     return types.none(out, words, types.int64, lanes), emit
+
+
+@python_form(write_flags)
+def _interpret_write_flags(out: Array, words: Array, count: int, lanes: int) -> None:
+    listed = {words[index] & lanes - 1 for index in range(min(count, lanes))}
+    np.asarray(out)[:] = [item in listed for item in range(len(out))]

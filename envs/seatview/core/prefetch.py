@@ -1,11 +1,14 @@
-"""Ask for memory before it is needed. This works in compiled code only."""
+"""Ask for memory before it is needed. This works in kernels only."""
 
 from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
+
+from seatview.core.interpreter import python_form
+from seatview.core.numba_internals import cgutils
+from seatview.core.record import Array
 
 _CACHE_LINE = 64
 _BYTE, _FLAG = ir.IntType(8), ir.IntType(32)
@@ -27,3 +30,8 @@ def prefetch(_: Any, array: Any, row: Any, size: Any) -> Any:
             builder.call(hint, [builder.gep(first, [offset]), _TO_WRITE, _KEEP_NEAR, _DATA])
 
     return types.none(array, types.int64, types.int64), emit
+
+
+@python_form(prefetch)
+def _interpret_prefetch(array: Array, row: int, size: int) -> None:
+    """A hint changes no result."""
