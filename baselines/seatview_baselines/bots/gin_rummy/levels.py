@@ -35,7 +35,7 @@ def _in_suit(*steps: int) -> Array:
 
 
 # By card.
-SAME_RANK = OF_RANK[RANK] & ~(1 << np.arange(CARDS))
+SAME_RANK = OF_RANK[RANK] & ~(1 << np.arange(CARDS, dtype=np.int64))
 MATCHING = SAME_RANK | _in_suit(-2, -1, 1, 2)  # the cards that can share a meld of three with it
 STARTS_OVER = _in_suit(-2, -1, 0) & RUN_STARTS  # where the runs of three that hold it begin
 
