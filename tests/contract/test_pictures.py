@@ -89,6 +89,7 @@ def test_every_variant_is_drawn_at_one_size(game, render):
         "duel(health=30, strong=1, even=1, turns=60)",
         "gin_rummy",
         "liars_dice(seats=6, dice=6, ones=perudo, match=True)",
+        "liars_dice(seats=6, dice=6, ones=perudo, faces=5, match=True)",
     ],
 )
 def test_the_extremes_fit(name, render):
