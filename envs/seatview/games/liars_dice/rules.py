@@ -136,6 +136,14 @@ def roll(rng: Rng, dice: int, cup: Array, faces: int) -> None:
     for face in range(FACES):
         cup[face] = 0
     digits = below(rng, FULL_ROLLS[faces])
+    if faces == FACES:  # a constant divides faster
+        _count_faces(digits, dice, cup, FACES)
+    else:
+        _count_faces(digits, dice, cup, faces)
+
+
+@kernel
+def _count_faces(digits: int, dice: int, cup: Array, faces: int) -> None:
     for _ in range(dice):
         cup[digits % faces] += 1
         digits //= faces
