@@ -16,6 +16,7 @@ import pytest
 import seatview
 import seatview_baselines as baselines
 from seatview.core import locks
+from seatview.core.world import World
 from tests.table import legal_ids, same
 
 ID = "seatview/dominoes-v0"
@@ -100,6 +101,28 @@ def test_a_read_during_a_step_or_a_reset_shows_a_moment_of_the_game(make):
     race(play, *(partial(read, agent) for agent in AGENTS), times=40)
 
 
+@pytest.mark.parametrize("read", ["observe", "view", "history", "render", "state", "replay"])
+def test_a_read_waits_for_the_step_in_progress(read, monkeypatch):
+    env, overtook = next(moments()), []
+    reader = threading.Thread(
+        target=getattr(env, read), args=() if read in ("state", "replay") else AGENTS[:1]
+    )
+    readings(env, "player_0")  # so that nothing is left to compile
+    submit = World.submit
+
+    def submit_slowly(world, action, referee):
+        if not reader.ident:
+            reader.start()
+            reader.join(0.1)
+            overtook.append(not reader.is_alive())
+        return submit(world, action, referee)
+
+    monkeypatch.setattr(World, "submit", submit_slowly)
+    env.step(legal_ids(env.last()[0])[0])
+    reader.join(60)
+    assert (overtook, reader.is_alive()) == ([False], False)
+
+
 def test_threads_that_step_one_environment_leave_a_legal_game():
     env = next(moments())
 
@@ -119,8 +142,10 @@ def test_threads_that_step_one_environment_leave_a_legal_game():
 def test_threads_that_step_one_world_leave_a_legal_game():
     env = next(moments())
     start = env.game.sample_world(env.view(env.agent_selection), np.random.default_rng(0))
+    together = threading.Barrier(3, timeout=60)
 
     def finish(world):
+        together.wait()
         while not world.done:
             with suppress(seatview.IllegalAction):
                 world.step(world.legal_actions()[0])
