@@ -36,15 +36,15 @@ class AECEnv(Shell, pettingzoo.AECEnv):
         game, self.max_cycles = load_limited(game, options, "max_cycles", max_cycles)
         super().__init__(game, render_mode, reveal, Referee(on_illegal))
         self.agent_selection = self.possible_agents[0]
+        self._zeros = dict.fromkeys(self.possible_agents, 0.0)  # to copy is quicker than to build
+        self._falses = dict.fromkeys(self.possible_agents, False)
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Start an episode. `options` may fix the position, with `hands`, `stock` and `first`."""
         with self._lock:
             self._begin(seed, options)
-            self.rewards = dict.fromkeys(self.agents, 0.0)
-            self._cumulative_rewards = self.rewards.copy()
-            self.terminations = dict.fromkeys(self.agents, False)
-            self.truncations = self.terminations.copy()
+            self.rewards, self._cumulative_rewards = self._zeros.copy(), self._zeros.copy()
+            self.terminations, self.truncations = self._falses.copy(), self._falses.copy()
             self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
             self._paid = False
             self._pass_the_turn(self._world.tables.states["to_move"].item())
@@ -113,10 +113,11 @@ class AECEnv(Shell, pettingzoo.AECEnv):
         del self.terminations[agent], self.truncations[agent], self.infos[agent]
         del self._cumulative_rewards[agent]
         self.agents.remove(agent)
+        self.rewards = {}
         for other in self.agents:
+            self.rewards[other] = 0.0
             if not self.terminations[other]:  # a wrapper ended one agent, and no game goes on a seat short
                 self.truncations[other] = True
-        self.rewards = dict.fromkeys(self.agents, 0.0)
         self.agent_selection = self.agents[0] if self.agents else self.possible_agents[0]
 
     def _pass_the_turn(self, seat: int) -> None:

@@ -4,6 +4,7 @@ import os
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy import ndarray  # Python cannot cache `np.ndarray`, and in a small batch the look-ups show
 
 from seatview.core.actions import Referee, as_actions
 from seatview.core.drivers import pick_random, spot_illegal
@@ -81,7 +82,8 @@ class Batch:
         step = self._destination(out)
         seed = None if seed is None else check_seed(seed)
         with self._lock:
-            self._part_from_copies()
+            if not self._seed_given:
+                self._part_from_copies()
             self._tables.reset(seed, options)
             if seed is not None:
                 self._seed_actions(seed)
@@ -98,7 +100,8 @@ class Batch:
         step, chosen = self._destination(out), as_actions(actions, self.num_envs)
         spotted = np.zeros(1, np.bool_)
         with self._lock:
-            self._part_from_copies()
+            if not self._seed_given:
+                self._part_from_copies()
             self._team.run(spot_illegal, self._tables.moves, chosen, spotted)
             if spotted[0]:
                 self._tables.judge(self._tables.rows, chosen, self._referee)
@@ -126,7 +129,7 @@ class Batch:
 
     def _part_from_copies(self) -> None:
         """Give a copy or a fork of an unseeded batch later deals of its own."""
-        if not self._seed_given and self._seeded_in != os.getpid():
+        if self._seeded_in != os.getpid():
             self._tables.seed_afresh(self._tables.rows)
             self._seeded_in = os.getpid()
 
@@ -142,9 +145,11 @@ class Batch:
             return Step(*(np.empty(shape, dtype) for shape, dtype in self._arrays))
         if not isinstance(out, Step):
             raise InvalidInput("out must be a Step, such as an earlier call returned.")
-        for name, given, (shape, dtype) in zip(Step._fields, out, self._arrays, strict=True):
-            fits = isinstance(given, np.ndarray) and given.shape == shape and given.dtype == dtype
+        for index, (shape, dtype) in enumerate(self._arrays):
+            given = out[index]
+            fits = isinstance(given, ndarray) and given.shape == shape and given.dtype == dtype
             if not (fits and given.flags.carray):
+                name = Step._fields[index]
                 raise InvalidInput(
                     f"out.{name} must be a writable, contiguous {dtype} array of shape {shape}."
                 )

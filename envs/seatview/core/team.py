@@ -98,16 +98,17 @@ class Team:
     def __init__(self, rows: int, threads: int) -> None:
         self._rows = rows
         self.members = min(threads, usable_cores(), -(-rows // CHUNK))
-        self._board = np.zeros(_LINE, np.int64)
+        self._board = np.zeros(_LINE * (self.members + 1), np.int64)
 
     def run(self, work: Callable[..., None], *arguments: Any) -> None:
         """Call a driver, (job, *arguments), that gets its rows from `take_rows`. Return when all are done."""
+        if self.members == 1:  # nobody can come late, so one board serves every job
+            self._board.fill(0)
+            work((self._board, self._board, LEADER), *arguments)
+            return
         # With a new board, a helper that comes late to an old job finds nothing left to take.
         previous, board = self._board, np.zeros(_LINE * (self.members + 1), np.int64)
         self._board = board
-        if self.members == 1:
-            work((board, previous, LEADER), *arguments)
-            return
         errors: list[Exception] = []
         for member in range(1, self.members):
             _helper(os.getpid(), member).put((work, (board, previous, member), arguments, errors))
