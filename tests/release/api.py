@@ -136,6 +136,8 @@ def _refused(path, released, signature):
         return
     parameters = inspect.signature(eval(f"lambda {released[1:-1].replace('=', '=0')}: 0")).parameters.values()
     named = [each for each in parameters if each.kind not in _VARIADIC]
+    if not named and len(parameters) == len(_VARIADIC):  # it only passed its arguments on
+        return
     required = [each for each in named if each.default is each.empty]
     rest = ["*"] * 20 * any(each.kind is Parameter.VAR_POSITIONAL for each in parameters)
     for given, kinds, more in [

@@ -36,7 +36,6 @@ class Drivers:
     play_one: Callable[..., tuple[int, bool]]
     observe: Callable[..., None]
     observe_one: Callable[..., None]
-    look_one: Callable[..., None]
     cycle: Callable[..., None]
     read: Callable[..., tuple[int, int]]
     list_legal: Callable[..., None]
@@ -84,6 +83,18 @@ def _fetch_ahead(states: Array, moves: Array, observations: Array, masks: Array,
     prefetch(moves, row + _AHEAD, _USED_MOVES)
     prefetch(masks, row + _AHEAD, masks.strides[0])
     prefetch(observations, row, observations.strides[0])  # it is written when its block is complete
+
+
+@cache
+def view_driver(spec: GameSpec) -> Callable[[Array, int, Array], None]:
+    look = kernels(spec).look
+
+    @driver
+    def view_one(states: Array, seat: int, views: Array) -> None:
+        """Write a seat's view of row 0 into `views[0]`."""
+        look(states[0], seat, views[0])
+
+    return view_one
 
 
 @cache
@@ -149,10 +160,6 @@ def drivers(spec: GameSpec) -> Drivers:
         encode(views, pieces.view(_PIECE), observation[np.newaxis])
 
     @driver
-    def look_one(states: Array, seat: int, views: Array) -> None:
-        look(states[0], seat, views[0])
-
-    @driver
     def cycle(
         job: Job,
         states: Array,
@@ -214,4 +221,4 @@ def drivers(spec: GameSpec) -> Drivers:
         turn_to_mover(states[0], local(view_record), moves[0])
         return True
 
-    return Drivers(begin, play, play_one, observe, observe_one, look_one, cycle, read, list_legal, sample)
+    return Drivers(begin, play, play_one, observe, observe_one, cycle, read, list_legal, sample)

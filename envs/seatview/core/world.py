@@ -6,7 +6,7 @@ import numpy as np
 from numpy import empty, int64  # Python cannot cache `np.empty`, and in a step the look-ups show
 
 from seatview.core.actions import Referee, as_action
-from seatview.core.drivers import NOBODY, REFUSED
+from seatview.core.drivers import NOBODY, REFUSED, view_driver
 from seatview.core.locks import Lock
 from seatview.core.options import check_whole
 from seatview.core.record import Array
@@ -94,7 +94,7 @@ class World:
             seat = check_whole("seat", seat, 0, game.num_seats - 1)
         views = game.spec.View.zeros(1)
         with self._lock:
-            game.drivers.look_one(self.tables.states, seat, views)
+            view_driver(game.spec)(self.tables.states, seat, views)
         return SeatView(game, views)
 
     def copy(self) -> "World":
