@@ -4,7 +4,7 @@ READY := .venv/ready
 FRAMEWORKS := .venv-frameworks
 OUT := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: setup demo test test-frameworks lint bench bench-strength
+.PHONY: setup demo test test-frameworks test-versions test-lowest test-newest lint bench bench-strength
 
 setup: $(READY)
 
@@ -32,6 +32,28 @@ test-frameworks: $(FRAMEWORKS)/ready
 	$(FRAMEWORKS)/bin/pytest tests/frameworks tests/test_environments.py tests/test_flat.py tests/test_sb3.py \
 		tests/test_copies.py tests/test_truncation.py tests/test_vector.py
 	$(FRAMEWORKS)/bin/pytest tests/contract -k "dominoes or goofspiel"
+
+# Both ends of what pyproject.toml admits, with no extras. Each environment is built afresh, as versions move.
+OLDEST_PYTHON ?= $(shell $(PYTHON) tests/versions.py oldest-python)
+NEWEST_PYTHON ?= $(shell $(PYTHON) tests/versions.py newest-python)
+QUICK := tests/contract/test_golden.py tests/release/test_api.py tests/test_cli.py tests/test_default_int.py
+QUICK_IN_DOMINOES := tests/contract/test_aec.py tests/contract/test_standard_checks.py tests/release/test_program.py
+
+define test_in
+	$(1) -m venv --clear $(2)
+	$(2)/bin/pip install --quiet --editable . hypothesis pytest $(3)
+	$(2)/bin/pip list
+	$(2)/bin/pytest $(QUICK) -k "not machine_code"
+	$(2)/bin/pytest $(QUICK_IN_DOMINOES) -k "dominoes or arena or vector or command"
+endef
+
+test-versions: test-lowest test-newest
+
+test-lowest:
+	$(call test_in,$(OLDEST_PYTHON),.venv-lowest,$$($(PYTHON) tests/versions.py lowest-pins))
+
+test-newest:
+	$(call test_in,$(NEWEST_PYTHON),.venv-newest)
 
 lint: setup
 	$(BIN)/ruff check .
