@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import seatview
+import seatview_baselines as baselines
 from seatview.core.jit import driver
 from seatview.core.memory import local
 from seatview.core.rng import Rng
@@ -92,3 +93,8 @@ def test_an_inferred_world_still_fits_the_view_and_gives_the_opponent_a_better_h
 @pytest.mark.parametrize("last", ["AD", "9H"])
 def test_a_hand_that_can_already_knock_takes_no_upcard_that_spoils_it(level, last):
     assert deal(GAME, f"{MELDED} 9C 9D 9S {last}", stock="QC").choices(level, times=5) == {"pass"}
+
+
+def test_hard_wins_about_nine_matches_in_ten_against_easy_and_easy_the_rest():
+    low, high = baselines.evaluate(GAME, "hard", "easy", deals=500, seed=0, match=True).win_share_ci
+    assert 0.85 < low < high < 0.95

@@ -16,6 +16,16 @@ from tests.table import every_variant, legal_ids
 
 GOLDEN = Path(__file__).with_name("golden")
 SEEDS = range(3)
+ROOT = Path(__file__).parents[2]
+UNCHECKED = """
+import os, sys
+del os.environ["NUMBA_BOUNDSCHECK"]
+sys.path.insert(0, sys.argv[1])
+import numba
+from tests.contract.test_golden import check, every_variant
+assert not numba.config.BOUNDSCHECK
+print(len([check(game) for game in every_variant()]))
+"""
 
 
 def digest(*chunks):
@@ -47,12 +57,21 @@ def layout(game):
     }
 
 
-def test_golden_playthroughs(game):
+def check(game):
     golden = json.loads((GOLDEN / f"{game.id}.json").read_text())[str(game)]
     assert layout(game) == golden["layout"]
     for seed, played in zip(SEEDS, golden["episodes"], strict=True):
         moves = [game.action_id(move) for move in played["moves"].split("; ")]
         assert playthrough(game, seed, lambda _, step, moves=moves: moves[step]) == played
+
+
+def test_golden_playthroughs(game):
+    check(game)
+
+
+def test_golden_playthroughs_on_the_machine_code_that_users_run(python):
+    """The other tests force bounds checks on, and the optimiser makes quite different code without them."""
+    assert int(python("-c", UNCHECKED, ROOT)) == len(every_variant())
 
 
 def record(name):

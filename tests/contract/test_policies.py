@@ -1,7 +1,7 @@
 """Every baseline of every game, and what it makes of observations that no game produced."""
 
 import pickle
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 import numpy as np
 import pytest
@@ -39,23 +39,31 @@ def test_sampled_worlds_play_on_to_the_end(game):
 
 
 def test_a_damaged_observation_is_refused_or_harmless(game):
-    """With bounds checks on, an overrun would be an IndexError here."""
-    rng, bots, accepted = np.random.default_rng(0), list(every_bot(game)), 0
+    """With bounds checks on, an overrun would be an IndexError here.
+
+    A bot may refuse a view that decodes only because no deal fits it. So it must play wherever one does.
+    """
+    rng, bots, accepted, choices = np.random.default_rng(0), list(every_bot(game)), 0, 0
     for observation in damaged(game, rng, 600):
-        with suppress(seatview.InvalidInput):
+        try:
             view = game.decode(observation)
-            accepted += 1
-            assert str(view)
-            assert np.array_equal(game.encode(view), observation)
-            mask = np.zeros(game.num_actions, np.int8)
-            mask[view.legal_actions()] = 1
-            for bot in bots:
-                with suppress(seatview.InvalidInput):
-                    assert mask[bot.act({"observation": observation, "action_mask": mask}, rng)]
+        except seatview.InvalidInput:
+            continue
+        accepted += 1
+        assert str(view)
+        assert np.array_equal(game.encode(view), observation)
+        mask, world = np.zeros(game.num_actions, np.int8), None
+        mask[view.legal_actions()] = 1
+        with suppress(seatview.InvalidInput):
             world = game.sample_world(view, rng)
+        for bot in bots:
+            with suppress(seatview.InvalidInput) if world is None else nullcontext():
+                assert mask[bot.act({"observation": observation, "action_mask": mask}, rng)], bot
+        if world is not None:
+            choices += mask.sum() > 1
             for _ in range(20):
                 world.step(rng.choice(world.legal_actions()))
-    assert 0 < accepted < 600
+    assert 0 < choices <= accepted < 600
 
 
 @pytest.mark.parametrize("fill", [np.nan, np.inf, -1.0, 2.0, 0.3719, 1.0])
