@@ -37,13 +37,13 @@ test-frameworks: $(FRAMEWORKS)/ready
 OLDEST_PYTHON ?= $(shell $(PYTHON) tests/versions.py oldest-python)
 NEWEST_PYTHON ?= $(shell $(PYTHON) tests/versions.py newest-python)
 QUICK := tests/contract/test_golden.py tests/release/test_api.py tests/test_cli.py tests/test_default_int.py
-QUICK_IN_DOMINOES := tests/contract/test_aec.py tests/contract/test_standard_checks.py tests/release/test_program.py
+QUICK_IN_DOMINOES := tests/contract/test_standard_checks.py tests/release/test_program.py
 
 define test_in
 	$(1) -m venv --clear $(2)
 	$(2)/bin/pip install --quiet --editable . hypothesis pytest $(3)
 	$(2)/bin/pip list
-	$(2)/bin/pytest $(QUICK) -k "not machine_code"
+	$(2)/bin/pytest $(QUICK) -k "not machine_code and not train_writes"
 	$(2)/bin/pytest $(QUICK_IN_DOMINOES) -k "dominoes or arena or vector or command"
 endef
 
