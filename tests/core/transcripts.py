@@ -17,7 +17,6 @@ from tests.contract.test_golden import GOLDEN, digest, playthrough
 from tests.table import every_bot, legal_ids
 
 TURNS = 12
-SEARCHED = "goofspiel(cards=4)", "duel", "liars_dice(dice=1)"  # small enough for Python to search
 BYTES = np.array([100, -100], np.int8)
 
 
@@ -96,8 +95,8 @@ def built_in(name):
 
 
 def searches():
-    games = map(seatview.load, SEARCHED)
-    return [decisions(game, list(every_bot(game)), 2) for game in games]
+    game = seatview.load("duel")  # it has every general search
+    return decisions(game, list(every_bot(game)), 4)
 
 
 def batch():
