@@ -29,14 +29,14 @@ $(FRAMEWORKS)/ready: pyproject.toml constraints-frameworks.txt
 	touch $@
 
 test-frameworks: $(FRAMEWORKS)/ready
-	$(FRAMEWORKS)/bin/pytest tests/frameworks tests/test_environments.py tests/test_flat.py tests/test_sb3.py \
-		tests/test_copies.py tests/test_truncation.py tests/test_vector.py
+	$(FRAMEWORKS)/bin/pytest tests/frameworks tests/api/test_environments.py tests/api/test_flat.py tests/api/test_sb3.py \
+		tests/api/test_copies.py tests/api/test_truncation.py tests/api/test_vector.py
 	$(FRAMEWORKS)/bin/pytest tests/contract -k "dominoes or goofspiel"
 
 # Both ends of what pyproject.toml admits, with no extras. Each environment is built afresh, as versions move.
 OLDEST_PYTHON ?= $(shell $(PYTHON) tests/versions.py oldest-python)
 NEWEST_PYTHON ?= $(shell $(PYTHON) tests/versions.py newest-python)
-QUICK := tests/contract/test_golden.py tests/release/test_api.py tests/test_cli.py tests/test_default_int.py
+QUICK := tests/contract/test_golden.py tests/release/test_api.py tests/cli/test_cli.py tests/compiler/test_default_int.py
 QUICK_IN_DOMINOES := tests/contract/test_standard_checks.py tests/release/test_program.py
 
 define test_in

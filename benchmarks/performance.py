@@ -12,8 +12,8 @@ from benchmarks import scaling, search, speed, startup, threads
 from benchmarks.chart import chart
 from benchmarks.plan import Plan, machine, plans, table_head, table_row
 from benchmarks.timing import Figure, Table
-from seatview.core.files import read_text, write_whole
-from seatview.core.naming import unknown
+from seatview._support.files import read_text, write_whole
+from seatview._support.naming import unknown
 from seatview.errors import SeatviewError
 
 DOCS = Path(__file__).parents[1] / "docs"

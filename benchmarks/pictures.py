@@ -10,10 +10,11 @@ from PIL import Image, ImageOps
 import seatview
 import seatview_baselines as baselines
 from benchmarks.plan import machine, print_table
-from seatview.core.game import Game
-from seatview.core.seat_view import SeatView
 from seatview.drawing.frame import HEIGHT, WIDTH
 from seatview.drawing.palette import RULE
+from seatview.engine.game import Game
+from seatview.engine.picture import draw
+from seatview.engine.seat_view import SeatView
 
 FOLDER = Path(__file__).parents[1] / "docs" / "pictures"
 SEEDS = range(9)
@@ -34,7 +35,7 @@ def decisions(game: Game, seed: int) -> list[SeatView]:
 
 def milliseconds(view: SeatView) -> float:
     began = time.perf_counter()
-    view.game.picture(view)
+    draw(view)
     return 1000 * (time.perf_counter() - began)
 
 

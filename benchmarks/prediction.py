@@ -16,7 +16,7 @@ import seatview
 import seatview_baselines as baselines
 from benchmarks.plan import machine, print_table
 from benchmarks.strength import SEED
-from seatview.core.tables import Observation
+from seatview.engine.tables import Observation
 from seatview_baselines.arena.intervals import mean_interval
 from seatview_baselines.search.prediction.bots import Predictor
 

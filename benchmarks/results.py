@@ -7,7 +7,7 @@ from pathlib import Path
 import seatview_baselines as baselines
 from benchmarks.plan import Matchup, Plan, machine, plans, table_head, table_row
 from benchmarks.strength import SEED, figures, measure, ms_a_move
-from seatview.core.files import read_text, write_whole
+from seatview._support.files import read_text, write_whole
 
 PAGE = Path(__file__).parents[1] / "docs" / "results.md"
 MARK = "<!-- benchmarks.results writes all that follows. -->"

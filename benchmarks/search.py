@@ -12,7 +12,7 @@ import seatview_baselines as baselines
 from benchmarks.games.gin_rummy import PEER_CARDS, PEER_MOVES
 from benchmarks.plan import Plan
 from benchmarks.timing import Figure, Table, median_rate, rate, ratios
-from seatview.core.tables import Observation
+from seatview.engine.tables import Observation
 
 GAME = "gin_rummy"
 TARGET = 15

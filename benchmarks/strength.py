@@ -8,9 +8,9 @@ import numpy as np
 
 import seatview_baselines as baselines
 from benchmarks.plan import Matchup, machine, plans, print_table
-from seatview.core.policy import Policy
-from seatview.core.record import Array
-from seatview.core.tables import Observation
+from seatview.core import Array
+from seatview.engine.policy import Policy
+from seatview.engine.tables import Observation
 
 SEED = 1000  # no bot was tuned on these deals
 HEADER = ("Game", "Policy", "Opponent", "Deals", "Win share (95%)", "Points (95%)", "ms a move")

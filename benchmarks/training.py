@@ -19,7 +19,7 @@ import seatview_baselines as baselines
 from benchmarks.plan import machine, print_table
 from benchmarks.strength import SEED
 from seatview.api.sb3 import SeatVecEnv
-from seatview.core.tables import Observation
+from seatview.engine.tables import Observation
 from seatview_training import preset, train
 
 GAME, OPPONENT, GOAL, DEALS = "dominoes", "heaviest", 0.57, 10_000

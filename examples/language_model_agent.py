@@ -12,7 +12,7 @@ import numpy as np
 import seatview
 import seatview_baselines as baselines
 from seatview.api.aec import AECEnv
-from seatview.terminal.typed import read_move
+from seatview.cli.terminal.typed import read_move
 
 Model = Callable[[str], str]
 TRIES = 3

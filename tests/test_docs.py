@@ -16,8 +16,8 @@ import pytest
 from cyclopts import App
 
 import seatview
-from seatview import catalog
-from seatview.cli import COMMANDS
+from seatview._support.upward import COMMANDS
+from seatview.cli import catalogue as catalog
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

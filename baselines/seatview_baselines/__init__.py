@@ -1,26 +1,40 @@
 """Baseline policies for seatview's games, and the arena that scores one policy against another."""
 
+from seatview._support.moved import keep_old_names
 from seatview_baselines.arena.comparison import Comparison, compare
 from seatview_baselines.arena.evaluation import Result, evaluate
+from seatview_baselines.arena.tournaments.result import Tournament
+from seatview_baselines.arena.tournaments.round_robin import tournament
+from seatview_baselines.bot import Baselines, BotSpec, Solver
 from seatview_baselines.exploit.measure import exploitability
 from seatview_baselines.exploit.results import Exploitability
 from seatview_baselines.loading import load
-from seatview_baselines.logits import from_logits
+from seatview_baselines.networks.features import Features, Figure, figures
+from seatview_baselines.networks.logits import from_logits
+from seatview_baselines.networks.presets import Preset
 from seatview_baselines.registry import available, register
-from seatview_baselines.tournaments.round_robin import tournament
-from seatview_baselines.tournaments.standings import Tournament
 
 __all__ = [
+    "Baselines",
+    "BotSpec",
     "Comparison",
     "Exploitability",
+    "Features",
+    "Figure",
+    "Preset",
     "Result",
+    "Solver",
     "Tournament",
     "available",
     "compare",
     "evaluate",
     "exploitability",
+    "figures",
     "from_logits",
     "load",
     "register",
     "tournament",
 ]
+
+
+keep_old_names(__name__)

@@ -7,18 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from seatview._support.interrupts import interruptibly, stop_if_asked
+from seatview._support.naming import format_call, is_whole
+from seatview.core import Array, Record, Small, allocating_driver, kernel, local
+from seatview.core.base import WAIT, BaseView, Moves
 from seatview.core.contract import GameSpec
-from seatview.core.engine import kernels
-from seatview.core.game import NO_WORLD, Game
-from seatview.core.jit import allocating_driver, kernel
-from seatview.core.memory import local
-from seatview.core.naming import format_call
-from seatview.core.options import Settings, is_whole
-from seatview.core.policy import find_policy
-from seatview.core.record import Array, Record, Small
+from seatview.core.options import Settings
 from seatview.core.rng import Rng, below
-from seatview.core.stopping import interruptibly, stop_if_asked
-from seatview.core.table import WAIT, BaseView, Moves
+from seatview.engine.game import NO_WORLD, Game
+from seatview.engine.kernels import guarded, kernels
+from seatview.engine.policy import find_policy
 from seatview.errors import InvalidInput
 from seatview_baselines.policies import BatchPolicy
 
@@ -153,7 +151,7 @@ def _decider(game: GameSpec, choose: Callable[[Any, Moves, Any, Rng], int]) -> C
             else:
                 actions[row] = choose(views[row], moves, params[0], rng)
 
-    return decide
+    return guarded(game, decide)
 
 
 @kernel

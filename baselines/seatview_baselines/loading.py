@@ -12,15 +12,23 @@ from typing import Any
 
 import numpy as np
 
-from seatview.core.files import user_path
-from seatview.core.game import Game, GameLike, load_game
-from seatview.core.naming import MAX_TEXT, merge_options, parse_call, plain, shown, unknown
-from seatview.core.policy import POLICY_FAILURES, Policy, describe_failure, policy_name
-from seatview.core.tables import Observation
+from seatview._support.files import user_path
+from seatview._support.naming import (
+    MAX_TEXT,
+    describe_failure,
+    is_import,
+    merge_options,
+    parse_call,
+    plain,
+    shown,
+    unknown,
+)
+from seatview.engine.game import Game, GameLike, load_game
+from seatview.engine.policy import POLICY_FAILURES, Policy, policy_name
+from seatview.engine.tables import Observation
 from seatview.errors import InvalidInput, SeatviewError
+from seatview_baselines._upward import from_training
 from seatview_baselines.registry import available, entries
-
-_IMPORT = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
 
 
 def load(policy: Any, game: GameLike, **options: Any) -> Policy:
@@ -46,13 +54,8 @@ def load(policy: Any, game: GameLike, **options: Any) -> Policy:
         return _open_checkpoint(Path(name), loaded, options)
     if is_import(name):
         return _adopt(_import(name), loaded, options)
-    error = unknown(f"{loaded.name} policy", name, available(loaded))
-    raise InvalidInput(f"{error} Or give a checkpoint folder, or module:attribute.")
-
-
-def is_import(name: str) -> bool:
-    """Whether it has the form `module:attribute`."""
-    return bool(_IMPORT.fullmatch(name))
+    problem = unknown(f"{loaded.name} policy", name, available(loaded))
+    raise InvalidInput(f"{problem} Or give a checkpoint folder, or module:attribute.")
 
 
 def _is_path(text: str) -> bool:
@@ -101,7 +104,7 @@ def _suit_a_checkpoint(options: dict[str, Any]) -> bool:
 def _open_checkpoint(path: Path, game: Game, options: dict[str, Any]) -> Policy:
     if not _is_path(str(path)):
         raise InvalidInput(f"There is no checkpoint folder at {path}.")
-    return pkgutil.resolve_name("seatview_training:load_policy")(user_path(path), game, **options)
+    return from_training("load_policy")(user_path(path), game, **options)
 
 
 def _import(name: str) -> Any:

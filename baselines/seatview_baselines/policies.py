@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from seatview.core.game import Game
-from seatview.core.naming import shown
-from seatview.core.record import Array
+from seatview._support.naming import shown
+from seatview.core import Array
 from seatview.core.rng import draw_keys
-from seatview.core.tables import Observation
+from seatview.engine.game import Game
+from seatview.engine.tables import Observation
 from seatview.errors import InvalidInput
 
 

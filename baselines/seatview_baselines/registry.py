@@ -1,20 +1,19 @@
 """Which policies each game has by name: its own bots, the general ones, and those of other packages."""
 
-import importlib
-import pkgutil
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
+from seatview._support.naming import format_call, plain, unknown
 from seatview.core.contract import GameSpec
-from seatview.core.game import Game, GameLike, load_game
-from seatview.core.naming import format_call, plain, unknown
 from seatview.core.options import Settings
-from seatview.core.policy import Policy
-from seatview_baselines import bots, learned
+from seatview.engine.game import Game, GameLike, load_game
+from seatview.engine.policy import Policy
+from seatview.registry import supplied
 from seatview_baselines.bot import Baselines, Bot, BotSpec
+from seatview_baselines.networks import learned
 from seatview_baselines.policies import RandomPolicy
 from seatview_baselines.search.ismcts import ismcts
 from seatview_baselines.search.pimc import pimc
@@ -64,11 +63,18 @@ def entries(game: Game) -> dict[str, Entry]:
 def bot_specs(game: GameSpec) -> dict[str, BotSpec]:
     """The game's compiled bots."""
     by_points = {"objective": "points"} if game.defaults.get("reward") == "points" else {}
-    own = Baselines(search_defaults=dict.fromkeys(_SEARCHES, by_points))
-    if any(module.name == game.name for module in pkgutil.iter_modules(bots.__path__)):
-        own = importlib.import_module(f"{bots.__name__}.{game.name}").BASELINES
+    own = supplied(game, game.baselines, "seatview_baselines.bots.{}:BASELINES", Baselines) or Baselines()
+    if by_points:
+        suited = {name: {**by_points, **own.search_defaults.get(name, {})} for name in _SEARCHES}
+        own = replace(own, search_defaults={**own.search_defaults, **suited})
     general = predictors(game, own) | {name: build(game, own) for name, build in _SEARCHES.items()}
+    if game.sample_world is None:
+        general = {name: replace(spec, cannot_play=_needs_a_sampler) for name, spec in general.items()}
     return {**own.bots, **{name: spec for name, spec in general.items() if name not in own.bots}}
+
+
+def _needs_a_sampler(game: Game) -> str:
+    return f"it searches sampled worlds, and the game {game.traits.lacking('sampler')}."
 
 
 def _random(game: Game, /, **options: Any) -> Policy:

@@ -8,9 +8,9 @@ import seatview
 import seatview_baselines as baselines
 from benchmarks.plan import Matchup, Plan, machine, print_table
 from benchmarks.strength import SEED
-from seatview.core.policy import Player, policy_stream
-from seatview.core.record import Array
-from seatview.core.tables import Tables
+from seatview.core import Array
+from seatview.engine.policy import Player, policy_stream
+from seatview.engine.tables import Tables
 from seatview.games.battleship.audits import random_fleets
 from seatview_baselines.arena.intervals import mean_interval
 

@@ -13,7 +13,7 @@ import seatview_baselines as baselines
 from benchmarks.plan import Matchup, Plan, machine, print_table
 from benchmarks.prediction import POLICIES, share, turns_seen
 from benchmarks.strength import SEED
-from seatview.core.tables import Observation
+from seatview.engine.tables import Observation
 from seatview_baselines.arena.intervals import share_interval
 from seatview_baselines.search.prediction.bots import Predictor
 

@@ -8,6 +8,7 @@ from importlib.metadata import version
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
+from seatview._support.moved import keep_old_names
 from seatview.errors import (
     IllegalAction,
     InvalidInput,
@@ -15,6 +16,7 @@ from seatview.errors import (
     OutOfOrder,
     PolicyError,
     SeatviewError,
+    Unsupported,
 )
 from seatview.registry import game_names, register
 
@@ -22,8 +24,8 @@ if TYPE_CHECKING:
     from seatview.api.aec import AECEnv
     from seatview.api.batch import Batch
     from seatview.api.parallel import ParallelEnv
-    from seatview.core.game import Game, GameLike
-    from seatview.core.replay import Replay
+    from seatview.engine.game import Game, GameLike
+    from seatview.replays.replay import Replay
 
 __version__ = version("seatview")
 __all__ = [
@@ -33,6 +35,7 @@ __all__ = [
     "OutOfOrder",
     "PolicyError",
     "SeatviewError",
+    "Unsupported",
     "batch",
     "env",
     "game_names",
@@ -50,7 +53,7 @@ def load(game: "GameLike", **options: Any) -> "Game":
         game: A name, which options may follow in brackets, or a `Game` or a `GameSpec`.
         **options: The game's options. `seatview show GAME` lists them.
     """
-    from seatview.core.game import load_game
+    from seatview.engine.game import load_game
 
     return load_game(game, **options)
 
@@ -61,7 +64,7 @@ def load_replay(path: str | PathLike[str]) -> "Replay":
     Args:
         path: A file that `Replay.save` wrote.
     """
-    from seatview.core.replay_reader import read_replay
+    from seatview.replays.reader import read_replay
 
     return read_replay(path)
 
@@ -148,3 +151,6 @@ def batch(
     from seatview.api.batch import Batch
 
     return Batch(game, num_envs, seed=seed, threads=threads, on_illegal=on_illegal, **options)
+
+
+keep_old_names(__name__)

@@ -9,6 +9,10 @@ class InvalidInput(SeatviewError, ValueError):
     """A name, option, position, observation or file that cannot be used."""
 
 
+class Unsupported(InvalidInput):
+    """A game that lacks a part, or a trait, that the call needs."""
+
+
 class IllegalAction(InvalidInput):
     """An action that the rules do not allow this seat now. The game is as it was."""
 

@@ -10,11 +10,10 @@ import seatview
 from seatview.api.aec import AECEnv
 from seatview.audit import audit
 from seatview.audit.views import check_fields
+from seatview.core import Small, kernel
 from seatview.core.bits import bit, has, lowest
-from seatview.core.game import Game
-from seatview.core.jit import kernel
-from seatview.core.record import Small
 from seatview.core.schema import Flag
+from seatview.engine.game import Game
 from seatview.games.dominoes import SPEC, rules, worlds
 from tests.table import legal_ids
 

@@ -8,8 +8,8 @@ import seatview
 from seatview.api.aec import AECEnv
 from seatview.api.batch import Batch
 from seatview.audit import audit
-from seatview.core.game import Game
-from seatview.core.jit import kernel
+from seatview.core import kernel
+from seatview.engine.game import Game
 from seatview.games import duel
 from seatview.games.duel.rules import SWITCH
 from seatview.games.goofspiel import SPEC, worlds

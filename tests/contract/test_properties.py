@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 import seatview
 import seatview_baselines as baselines
+from seatview.core.base import MAX_DEALS
 from seatview.core.bits import members
 from seatview.core.options import OneOf, Switch, Whole, Wholes, options_of
-from seatview.core.table import MAX_DEALS
 from tests.table import every_bot, legal_ids, same
 
 GAMES = [seatview.load(game_id).name for game_id in seatview.registry.BUILT_IN]

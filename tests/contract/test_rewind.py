@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import seatview
-from seatview.core.jit import driver
-from seatview.core.seat_view import SeatView
-from seatview.core.table import WAIT
+from seatview.core import driver
+from seatview.core.base import WAIT
+from seatview.engine.seat_view import SeatView
 from tests.table import every_variant, legal_ids
 
 pytestmark = pytest.mark.parametrize(

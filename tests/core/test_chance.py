@@ -9,11 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
-from seatview.core import bits
+from seatview.core import bits, driver
 from seatview.core.dealing import deal_out
-from seatview.core.jit import driver
-from seatview.core.policy import policy_stream
 from seatview.core.rng import Rng, derive, pick, random_key, shuffle
+from seatview.engine.policy import policy_stream
 
 
 def figures(items, item):

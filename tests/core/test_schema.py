@@ -7,12 +7,11 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from seatview.core import Array, Record, driver
 from seatview.core.bits import set_of
-from seatview.core.codec import FINE, Layout, decode
-from seatview.core.drivers import encode_one
-from seatview.core.jit import driver
-from seatview.core.record import Array, Record
 from seatview.core.schema import Axis, Bag, Choice, Count, Flag, Order, Set
+from seatview.engine.codec import FINE, Layout, decode
+from seatview.engine.drivers import encode_one
 
 CARD = Axis("card", 60, lambda rules: [f"c{card}" for card in range(rules.cards)])
 PLACE = Axis("place", 3, range(2))

@@ -9,7 +9,7 @@ import seatview
 import seatview_baselines as baselines
 from seatview.audit import audit
 from seatview.core.contract import Played
-from seatview.core.tables import Tables
+from seatview.engine.tables import Tables
 from seatview.games.battleship.audits import check_hit_rate, check_same_shots
 from tests.table import Table
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import seatview
-from seatview.core.jit import kernel
+from seatview.core import kernel
 from seatview.games.contract_rummy import SPEC
 from seatview.games.contract_rummy.audits import check_lays
 from seatview.games.contract_rummy.view import total

@@ -11,9 +11,9 @@ from seatview.api.aec import AECEnv
 from seatview.audit.chance import check_matches
 from seatview.audit.records import Dealer
 from seatview.audit.twins import check_twins
+from seatview.core import kernel
 from seatview.core.bits import bit, lowest
 from seatview.core.contract import Played
-from seatview.core.jit import kernel
 from seatview.games.gin_rummy import SPEC, rules
 from seatview.games.gin_rummy.actions import KNOCK
 from seatview.games.gin_rummy.audits import check_knocks

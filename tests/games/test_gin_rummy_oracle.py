@@ -11,8 +11,8 @@ import pytest
 import seatview
 import seatview_baselines as baselines
 from benchmarks.games.gin_rummy import PEER_CARDS, PEER_MOVES, against_simple_bot
+from seatview.core import driver
 from seatview.core.cards import LABELS
-from seatview.core.jit import driver
 from seatview.games.gin_rummy.melds import deadwood
 from tests.table import deal
 

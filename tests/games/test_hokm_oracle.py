@@ -7,8 +7,8 @@ import pytest
 
 import seatview
 import seatview_baselines as baselines
-from seatview.core.tables import Tables
-from seatview.core.world import World
+from seatview.engine.tables import Tables
+from seatview.engine.world import World
 
 
 class Referee:

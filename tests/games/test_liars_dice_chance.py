@@ -11,7 +11,7 @@ from scipy.stats import chisquare
 import seatview
 from seatview.audit import audit
 from seatview.audit.chance import check_deals, check_matches
-from seatview.core.jit import kernel
+from seatview.core import kernel
 from seatview.games.liars_dice import SPEC, rules
 from tests.table import deal
 

@@ -8,7 +8,7 @@ import seatview
 from seatview_training import preset
 from seatview_training.advantages import credit_seats
 from seatview_training.learner import Learner
-from seatview_training.network import MLP
+from seatview_training.networks.network import MLP
 from seatview_training.rollout import Rollouts
 
 

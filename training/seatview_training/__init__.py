@@ -1,7 +1,8 @@
 """Self-play training, and the policies that it makes. The only package that needs torch."""
 
+from seatview._support.moved import keep_old_names
 from seatview.errors import MissingExtra
-from seatview_baselines.learned import missing_for_training
+from seatview_baselines.networks.learned import missing_for_training
 
 if missing := missing_for_training():
     raise MissingExtra(
@@ -10,10 +11,14 @@ if missing := missing_for_training():
         f"or anywhere pip install {' '.join(missing)}"
     )
 
-from seatview_training.checkpoint import load_policy
-from seatview_training.policy import NetworkPolicy
+from seatview_baselines.networks.presets import Preset
+from seatview_training.config.presets import preset
+from seatview_training.config.settings import Settings, read_settings
+from seatview_training.networks.checkpoint import load_policy
+from seatview_training.networks.policy import NetworkPolicy
 from seatview_training.ppo import train
-from seatview_training.presets import preset
-from seatview_training.settings import Settings, read_settings
 
-__all__ = ["NetworkPolicy", "Settings", "load_policy", "preset", "read_settings", "train"]
+__all__ = ["NetworkPolicy", "Preset", "Settings", "load_policy", "preset", "read_settings", "train"]
+
+
+keep_old_names(__name__)

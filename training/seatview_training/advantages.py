@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seatview.core.record import Array
+from seatview.core import Array
 
 
 class Credit(NamedTuple):

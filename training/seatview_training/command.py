@@ -9,18 +9,18 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import seatview
-from seatview.console import asides_to_stderr, print_json
-from seatview.core.files import user_path
-from seatview.core.naming import command_line, merge_options
+from seatview._support.console import asides_to_stderr, print_json
+from seatview._support.files import user_path
+from seatview._support.naming import command_line, merge_options
 from seatview.errors import InvalidInput
-from seatview_training.checkpoint import DESCRIPTION, read_description
-from seatview_training.curve import CURVE
-from seatview_training.flags import read_changes, read_opponents
-from seatview_training.folder import stored_settings
+from seatview_training.config.flags import read_changes, read_opponents
+from seatview_training.config.presets import suited_to
+from seatview_training.config.settings import layered, read_settings
+from seatview_training.networks.checkpoint import DESCRIPTION, read_description
 from seatview_training.ppo import train
-from seatview_training.presets import suited_to
 from seatview_training.processes import is_leader
-from seatview_training.settings import layered, read_settings
+from seatview_training.run_folder.curve import CURVE
+from seatview_training.run_folder.folder import stored_settings
 
 
 def train_command(

@@ -7,11 +7,13 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from seatview.core.game import Game
-from seatview.core.policy import describe_failure, find_policy, policy_name
+from seatview._support.naming import describe_failure
+from seatview.engine.game import Game
+from seatview.engine.policy import find_policy, policy_name
 from seatview.errors import InvalidInput, PolicyError
-from seatview_baselines.chances import stated_chances
-from seatview_training.network import (
+from seatview_baselines.probabilities import stated_probabilities
+from seatview_training.config.settings import PAST, Settings
+from seatview_training.networks.network import (
     Critic,
     build,
     build_custom,
@@ -20,8 +22,7 @@ from seatview_training.network import (
     mixed_precision,
     shape_of,
 )
-from seatview_training.settings import PAST, Settings
-from seatview_training.tensors import Tensors, copied, under
+from seatview_training.networks.tensors import Tensors, copied, under
 
 _LEAST_PROB = 1e-6  # keeps the KL divergence finite where a reference never plays a legal move
 
@@ -75,7 +76,7 @@ class Learner:
                 logits, _ = self._forward(self._magnet, observations)
             return masked_log_probs(logits.float(), masks.to(self.device))
         obs = {"observation": observations.numpy(), "action_mask": masks.numpy()}
-        probs = torch.as_tensor(stated_chances(self._game, self._reference, obs), dtype=torch.float32)
+        probs = torch.as_tensor(stated_probabilities(self._game, self._reference, obs), dtype=torch.float32)
         return probs.clamp(min=_LEAST_PROB).log().to(self.device)
 
     @torch.no_grad()

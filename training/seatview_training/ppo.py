@@ -8,19 +8,19 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from seatview.console import progress_bar
-from seatview.core.game import GameLike, load_game
+from seatview._compiler.thread_pool import usable_cores
+from seatview._support.console import progress_bar
 from seatview.core.rng import derive
-from seatview.core.team import usable_cores
-from seatview_training.folder import stored_settings
+from seatview.engine.game import GameLike, load_game
+from seatview_training.config.presets import preset
+from seatview_training.config.settings import Settings
 from seatview_training.learner import Diverged, Learner
-from seatview_training.policy import NetworkPolicy
-from seatview_training.presets import preset
+from seatview_training.networks.policy import NetworkPolicy
+from seatview_training.networks.sizes import check_fits
 from seatview_training.processes import Processes, join
 from seatview_training.rollout import Experience, Rollouts
-from seatview_training.run import Run
-from seatview_training.settings import Settings
-from seatview_training.sizes import check_fits
+from seatview_training.run_folder.folder import stored_settings
+from seatview_training.run_folder.run import Run
 
 METRICS = "policy_loss", "value_loss", "entropy", "magnet_kl", "approx_kl", "clipped"
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import torch
 from torch import Tensor, distributed
 
-from seatview.core.naming import shown
+from seatview._support.naming import shown
 from seatview.errors import InvalidInput, SeatviewError
 
 T = TypeVar("T")

@@ -3,9 +3,9 @@
 import numpy as np
 
 from seatview.api.batch import Batch, Step
-from seatview.core.game import Game
-from seatview.core.record import Array
-from seatview.core.table import WAIT
+from seatview.core import Array
+from seatview.core.base import WAIT
+from seatview.engine.game import Game
 
 
 class ReplayableBatch(Batch):

@@ -6,17 +6,17 @@ from contextlib import nullcontext
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from seatview.console import progress_bar
-from seatview.core.files import user_path
-from seatview.core.game import Game
-from seatview.core.policy import Policy
+from seatview._support.console import progress_bar
+from seatview._support.files import user_path
+from seatview.engine.game import Game
+from seatview.engine.policy import Policy
 from seatview_baselines.arena.duplicate import check_effort
 from seatview_baselines.exploit.results import LowerBound
 from seatview_baselines.exploit.scoring import score_response
-from seatview_training.checkpoint import read_description
+from seatview_training.config.presets import suited_to
+from seatview_training.config.settings import layered, read_settings
+from seatview_training.networks.checkpoint import read_description
 from seatview_training.ppo import train
-from seatview_training.presets import suited_to
-from seatview_training.settings import layered, read_settings
 
 # Against a frozen policy a learner settles early on the first line that pays. This keeps it looking.
 _ENTROPY = 0.3

@@ -7,14 +7,14 @@ import torch
 from torch import Tensor
 
 from seatview.api.batch import Step
-from seatview.core.game import Game
-from seatview.core.record import Array
+from seatview.core import Array
 from seatview.core.rng import derive
+from seatview.engine.game import Game
 from seatview_training.advantages import credit_seats
 from seatview_training.learner import Diverged, Learner
+from seatview_training.networks.tensors import Tensors
 from seatview_training.replayable import ReplayableBatch
 from seatview_training.seating import Seating, ask
-from seatview_training.tensors import Tensors
 
 
 class Experience(NamedTuple):
@@ -25,15 +25,15 @@ class Experience(NamedTuple):
     states: Tensor
     """For the critic. Without one, the rows are empty."""
     actions: Tensor
-    log_probs: Tensor
+    log_chances: Tensor
+    """`log_probs`, by the name that callers of version 0.1 pass it under."""
     advantages: Tensor
     returns: Tensor
     usable: Tensor
 
     @property
-    def log_chances(self) -> Tensor:
-        """The earlier name of `log_probs`."""
-        return self.log_probs
+    def log_probs(self) -> Tensor:
+        return self.log_chances
 
 
 class Rollouts:

@@ -3,12 +3,12 @@
 import numpy as np
 from torch import nn
 
-from seatview.core.game import Game
-from seatview.core.policy import Player, find_policy
-from seatview.core.record import Array
-from seatview.core.tables import Observation
-from seatview_training.policy import NetworkPolicy
-from seatview_training.settings import PAST, SELF, Settings
+from seatview.core import Array
+from seatview.engine.game import Game
+from seatview.engine.policy import Player, find_policy
+from seatview.engine.tables import Observation
+from seatview_training.config.settings import PAST, SELF, Settings
+from seatview_training.networks.policy import NetworkPolicy
 
 
 class Seating:
@@ -40,7 +40,7 @@ class Seating:
     def is_learners(self, seats: Array) -> Array:
         """Whether the learner has these seats, one in each game."""
         places, _, sides = self.drawn
-        return self._is_self[places] | (seats % self.game.num_sides == sides)
+        return self._is_self[places] | (self.game.side_of(seats) == sides)
 
     def reply(self, obs: Observation, seats: Array, actions: Array, rng: np.random.Generator) -> None:
         """Write the moves of the opponents that are to move."""

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 
-from seatview.core.naming import shown
+from seatview._support.naming import shown
 from seatview.errors import InvalidInput, MissingExtra
 from seatview_baselines.arena.workers import WorkerError
 

@@ -1,6 +1,6 @@
 """`seatview eval` and `seatview compare`."""
 
-from seatview.console import asides_to_stderr, print_report
+from seatview._support.console import asides_to_stderr, print_report
 from seatview_baselines.arena.cluster import cluster_executor
 from seatview_baselines.arena.comparison import compare
 from seatview_baselines.arena.evaluation import evaluate

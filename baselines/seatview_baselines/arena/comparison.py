@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from seatview.console import progress_bar
-from seatview.core.game import GameLike, load_game
-from seatview.core.policy import policy_name
-from seatview.core.record import Array
+from seatview._support.console import progress_bar
+from seatview.core import Array
 from seatview.core.rng import check_seed
+from seatview.engine.game import GameLike, load_game
+from seatview.engine.policy import policy_name
 from seatview_baselines.arena.duplicate import Outcomes, own_lead, play_duplicate, step_between
 from seatview_baselines.arena.intervals import Interval, mean_interval, spread_of
 from seatview_baselines.arena.report import Report, widest_lead
@@ -109,6 +109,7 @@ def compare(
     Further keywords are the game's options.
     """
     loaded, seed = load_game(game, **options), check_seed(seed)
+    loaded.require("zero_sum", "A comparison")
     one, two, sides = load(a, loaded), load(b, loaded), range(loaded.num_sides)
     rest = two if others is None else load(others, loaded)
     # If B fills the table, only A's side tells seatings apart, and B's figure is the mean of all its sides.

@@ -7,16 +7,16 @@ from functools import partial
 
 import numpy as np
 
+from seatview._support.console import Progress
 from seatview.api.batch import MAX_THREADS
-from seatview.console import Progress
-from seatview.core.game import Game
+from seatview.core import Array
 from seatview.core.options import check_whole
-from seatview.core.policy import Policy, play_to_the_end, policy_stream, win_shares
-from seatview.core.record import Array
-from seatview.core.replay import Replay
 from seatview.core.rng import derive
-from seatview.core.tables import Tables
+from seatview.engine.game import Game
+from seatview.engine.policy import Policy, play_to_the_end, policy_stream, win_shares
+from seatview.engine.tables import Tables
 from seatview.errors import PolicyError
+from seatview.replays.replay import Replay
 from seatview_baselines.arena.players import ArenaPlayer, SeatFault
 from seatview_baselines.arena.recording import RecordedTables
 from seatview_baselines.arena.sameness import is_same_policy
@@ -117,10 +117,10 @@ def play_chunk(
     for number, seating in enumerate(seatings):
         tables.seed(derive(seed, "arena"), deals.start)  # apart from the deals of any environment's seed
         tables.begin(tables.rows)
-        players = [ArenaPlayer(seating[seat % sides], game, warm_up) for seat in seats]
+        players = [ArenaPlayer(seating[game.side_of(seat)], game, warm_up) for seat in seats]
         group = tested[number] if tested else tuple(range(sides))
         streams = [
-            policy_stream(seed, deals.start, number if seat % sides in group else str(group), seat)
+            policy_stream(seed, deals.start, number if game.side_of(seat) in group else str(group), seat)
             for seat in seats
         ]
         try:
@@ -129,10 +129,10 @@ def play_chunk(
             deal = None if fault.row is None else deals[fault.row]
             where = f"deals {deals[0]} to {deals[-1]}" if deal is None else f"deal {deal}"
             error = DealFault(f"{fault} ({game}, seed {seed}, {where})")
-            error.seating, error.side, error.deal = number, fault.seat % sides, deal
+            error.seating, error.side, error.deal = number, game.side_of(fault.seat), deal
             raise error from fault.__cause__
         for seat, player in enumerate(players):
-            effort[number, seat % sides] += player.seconds, player.moves
+            effort[number, game.side_of(seat)] += player.seconds, player.moves
         wins[:, number], scores[:, number] = win_shares(tables), tables.states["scores"][:, :sides]
         last_rewards[:, number] = tables.states["rewards"][:, :sides]
         endings[group].add(tables.states.view(np.uint8).tobytes())

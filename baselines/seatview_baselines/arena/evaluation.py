@@ -5,11 +5,11 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import Any
 
-from seatview.console import progress_bar
-from seatview.core.game import GameLike, load_game
-from seatview.core.policy import policy_name
-from seatview.core.record import Array
+from seatview._support.console import progress_bar
+from seatview.core import Array
 from seatview.core.rng import check_seed
+from seatview.engine.game import GameLike, load_game
+from seatview.engine.policy import policy_name
 from seatview_baselines.arena.duplicate import (
     Outcomes,
     one_against_all,
@@ -67,6 +67,7 @@ def evaluate(
     game. Further keywords are the game's options.
     """
     loaded, seed = load_game(game, **options), check_seed(seed)
+    loaded.require("zero_sum", "An evaluation")
     a, b, sides = load(policy, loaded), load(opponent, loaded), range(loaded.num_sides)
     crew = Workers(workers, executor)
     seatings = one_against_all(crew.carry(a, policy, loaded), crew.carry(b, opponent, loaded), len(sides))

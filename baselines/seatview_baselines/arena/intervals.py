@@ -6,7 +6,7 @@ known to give the same figure, as when a deterministic policy meets itself.
 
 import numpy as np
 
-from seatview.core.record import Array
+from seatview.core import Array
 
 Interval = tuple[float, float]
 

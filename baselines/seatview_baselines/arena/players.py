@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from seatview.core.game import Game
-from seatview.core.policy import Player, Policy, PolicyFault
-from seatview.core.record import Array
-from seatview.core.stopping import stop_if_asked
-from seatview.core.tables import Observation, Tables
+from seatview._support.interrupts import stop_if_asked
+from seatview.core import Array
+from seatview.engine.game import Game
+from seatview.engine.policy import Player, Policy, PolicyFault
+from seatview.engine.tables import Observation, Tables
 from seatview_baselines.policies import BatchPolicy
 
 

@@ -4,13 +4,14 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 
-from seatview.core.files import user_path
-from seatview.core.game import Game
+from seatview._compiler.record import clone
+from seatview._support.files import user_path
+from seatview.core import Array
 from seatview.core.options import check_whole
-from seatview.core.record import Array, clone
-from seatview.core.replay import Replay
-from seatview.core.tables import Tables
+from seatview.engine.game import Game
+from seatview.engine.tables import Tables
 from seatview.errors import InvalidInput
+from seatview.replays.replay import Replay
 
 MAX_DEALS = 20_000  # each of their games is a file
 
@@ -44,7 +45,8 @@ class ReplayFolder:
         self._digits = len(str(check_whole("With replays, deals", deals, 1, MAX_DEALS) - 1))
         self._path, seats, sides = user_path(path), range(game.num_seats), game.num_sides
         self._players = [
-            tuple(policy if seat % sides == side else opponent for seat in seats) for side in range(sides)
+            tuple(policy if game.side_of(seat) == side else opponent for seat in seats)
+            for side in range(sides)
         ]
         try:
             self._path.mkdir(parents=True, exist_ok=True)

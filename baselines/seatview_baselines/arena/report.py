@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 import seatview
-from seatview.core.game import Game
+from seatview.engine.game import Game
 
 FORMAT = 1
 

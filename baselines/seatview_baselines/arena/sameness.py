@@ -9,7 +9,7 @@ from typing import Any
 
 from numba.extending import is_jitted
 
-from seatview.core.policy import POLICY_FAILURES, Policy
+from seatview.engine.policy import POLICY_FAILURES, Policy
 from seatview_baselines.policies import BatchPolicy
 
 

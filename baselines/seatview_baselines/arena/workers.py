@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from typing import Any, Self, TypeVar
 
+from seatview._support.interrupts import DaemonThreads, run_until
+from seatview._support.naming import shown
 from seatview.api.batch import MAX_THREADS
-from seatview.core.game import Game
-from seatview.core.naming import shown
 from seatview.core.options import check_whole
-from seatview.core.policy import Policy
-from seatview.core.stopping import DaemonThreads, run_until
+from seatview.engine.game import Game
+from seatview.engine.policy import Policy
 from seatview.errors import InvalidInput, SeatviewError
-from seatview_baselines.arena import parcels
+from seatview_baselines.arena import pickling
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
@@ -52,7 +52,7 @@ class Workers:
 
     def carry(self, policy: Policy, given: Any, game: Game) -> Policy:
         """The policy, or for other processes a stand-in that unpickles as it. `given` is how it was named."""
-        return parcels.wrap(policy, given, game) if self._remote else policy
+        return pickling.wrap(policy, given, game) if self._remote else policy
 
     def run(
         self, tasks: Iterable[tuple[Key, Callable[[], Value]]], in_order: bool = True
@@ -71,9 +71,9 @@ class Workers:
     def _submit(self, executor: Executor, task: Callable[[], Any]) -> Future[Any]:
         call: tuple[Any, ...] = run_until, self._stop, task
         if self._remote:
-            packed = parcels.pack(task)
+            packed = pickling.pack(task)
             self._most_pending = min(self._most_pending, max(_PENDING_BYTES // len(packed), 8))
-            call = parcels.run_packed, packed, parcels.VERSION
+            call = pickling.run_packed, packed, pickling.VERSION
         try:
             return executor.submit(*call)
         except Exception as error:

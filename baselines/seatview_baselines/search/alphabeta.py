@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from seatview.core import copy, kernel, local_array
+from seatview.core.base import BaseState, Moves, side_of
 from seatview.core.contract import GameSpec
-from seatview.core.jit import kernel
-from seatview.core.memory import copy, local_array
-from seatview.core.table import BaseState, Moves, side_of
 
 MAX_PLIES = 64
 _MAX_WORLDS = MAX_PLIES + 1

@@ -9,15 +9,15 @@ from typing import Annotated
 
 import numpy as np
 
+from seatview._compiler.memory import words
+from seatview._compiler.record import Storage
+from seatview.core import Array, Large, Record, Small, allocating_kernel, kernel, local, local_array
+from seatview.core.base import BaseState, BaseView, Moves, side_of
 from seatview.core.bits import bit, first_few, has
 from seatview.core.contract import GameSpec
-from seatview.core.engine import kernels
-from seatview.core.jit import allocating_kernel, kernel
-from seatview.core.memory import local, local_array, words
 from seatview.core.options import OneOf, Real, Settings, Whole
-from seatview.core.record import Array, Large, Record, Small, Storage
 from seatview.core.rng import Rng, below, mix
-from seatview.core.table import BaseState, BaseView, Moves, side_of
+from seatview.engine.kernels import kernels
 from seatview_baselines.bot import NO_MOVE, Baselines, BotSpec, best_index
 from seatview_baselines.search.playout import (
     AT_RANDOM,

@@ -4,14 +4,12 @@ from typing import Annotated
 
 import numpy as np
 
+from seatview.core import Array, Record, copy, kernel, local, local_array
+from seatview.core.base import MAX_ACTIONS, BaseState, BaseView, Moves
 from seatview.core.contract import GameSpec
-from seatview.core.engine import kernels
-from seatview.core.jit import kernel
-from seatview.core.memory import copy, local, local_array
 from seatview.core.options import OneOf, Real, Switch, Whole
-from seatview.core.record import Array, Record
 from seatview.core.rng import Rng, random_key
-from seatview.core.table import MAX_ACTIONS, BaseState, BaseView, Moves
+from seatview.engine.kernels import kernels
 from seatview.errors import InvalidInput
 from seatview_baselines.bot import NO_MOVE, Baselines, BotSpec, Solver, best_index
 from seatview_baselines.search.playout import (

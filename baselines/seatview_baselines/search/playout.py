@@ -4,15 +4,14 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from seatview.core import kernel, local
+from seatview.core.base import BaseRules, BaseState, Moves, deal_winners
 from seatview.core.bits import count, has
 from seatview.core.contract import GameSpec
-from seatview.core.engine import kernels
-from seatview.core.jit import kernel
-from seatview.core.memory import local
 from seatview.core.options import OneOf, Settings
-from seatview.core.rewards import points_reward
 from seatview.core.rng import Rng
-from seatview.core.table import BaseRules, BaseState, Moves
+from seatview.engine.kernels import kernels
+from seatview.engine.rewards import points_reward
 from seatview_baselines.bot import Baselines, BotSpec, choose_at_random
 
 AUTO, WIN, POINTS = range(3)
@@ -31,7 +30,8 @@ def outcome(world: BaseState, side: int, by_points: bool) -> float:
     """A finished deal's worth to a side: its points against the others', or its share of the win."""
     if by_points:
         return points_reward(world, side)
-    return 1.0 / count(world.winners) if has(world.winners, side) else 0.0
+    winners = deal_winners(world)
+    return 1.0 / count(winners) if has(winners, side) else 0.0
 
 
 def player_of_worlds(own: Baselines) -> BotSpec:

@@ -7,11 +7,11 @@ import pettingzoo
 
 from seatview.api.limits import load_limited
 from seatview.api.shell import Shell
-from seatview.core.actions import Referee, as_action
-from seatview.core.drivers import NOBODY
-from seatview.core.game import GameLike
-from seatview.core.table import WAIT
-from seatview.core.tables import Observation
+from seatview.core.base import WAIT
+from seatview.engine.actions import Referee, as_action
+from seatview.engine.drivers import NOBODY
+from seatview.engine.game import GameLike
+from seatview.engine.tables import Observation
 from seatview.errors import IllegalAction, OutOfOrder
 
 

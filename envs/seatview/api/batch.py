@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import ndarray  # Python cannot cache `np.ndarray`, and in a small batch the look-ups show
 
-from seatview.core.actions import Referee, as_actions
-from seatview.core.drivers import pick_random, spot_illegal
-from seatview.core.game import GameLike, load_game
-from seatview.core.locks import Lock
+from seatview._compiler.thread_pool import ThreadPool
+from seatview._support.locks import Lock
+from seatview.core import Array
+from seatview.core.base import WAIT
 from seatview.core.options import check_whole
-from seatview.core.record import Array
 from seatview.core.rng import check_seed, derive
-from seatview.core.table import WAIT
-from seatview.core.tables import Tables
-from seatview.core.team import Team
+from seatview.engine.actions import Referee, as_actions
+from seatview.engine.drivers import pick_random, spot_illegal
+from seatview.engine.game import GameLike, load_game
+from seatview.engine.tables import Tables
 from seatview.errors import InvalidInput, OutOfOrder
 
 MAX_THREADS = 256
@@ -57,7 +57,7 @@ class Batch:
         self._tables = Tables(game, num_envs)
         self.num_envs = n = len(self._tables.rows)
         self.threads = check_whole("threads", threads, 1, MAX_THREADS)
-        self._team = Team(n, self.threads)
+        self._pool = ThreadPool(n, self.threads)
         self._referee = Referee(on_illegal)
         self._seed_given = seed is not None
         self._seeded_in: int | None = os.getpid()  # None in a copy
@@ -102,7 +102,7 @@ class Batch:
         with self._lock:
             if not self._seed_given:
                 self._part_from_copies()
-            self._team.run(spot_illegal, self._tables.moves, chosen, spotted)
+            self._pool.run(spot_illegal, self._tables.moves, chosen, spotted)
             if spotted[0]:
                 self._tables.judge(self._tables.rows, chosen, self._referee)
             return self._cycle(chosen, step)
@@ -112,7 +112,7 @@ class Batch:
         self._check_begun()
         actions = np.empty(self.num_envs, np.int64)
         with self._lock:
-            self._team.run(pick_random, self._tables.moves, self._action_key, self._drawn, actions)
+            self._pool.run(pick_random, self._tables.moves, self._action_key, self._drawn, actions)
             self._drawn += self.num_envs
         return actions
 
@@ -132,6 +132,11 @@ class Batch:
         if self._seeded_in != os.getpid():
             self._tables.seed_afresh(self._tables.rows)
             self._seeded_in = os.getpid()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_team" in state:  # as version 0.1 pickled it
+            state["_pool"] = state.pop("_team")
+        vars(self).update(state)
 
     def _seed_actions(self, seed: int) -> None:
         self._action_key, self._drawn = derive(seed, "random actions"), 0
@@ -157,5 +162,5 @@ class Batch:
 
     def _cycle(self, actions: Array, step: Step) -> Step:
         tables, game = self._tables, self.game
-        self._team.run(game.drivers.cycle, tables.states, tables.moves, actions, game.layout.pieces, *step)
+        self._pool.run(game.drivers.cycle, tables.states, tables.moves, actions, game.layout.pieces, *step)
         return step

@@ -9,9 +9,9 @@ from seatview.api.aec import AECEnv
 from seatview.api.parallel import Infos, ParallelEnv
 from seatview.api.shell import Shell
 from seatview.api.spaces import flat_space
+from seatview.core import Array
 from seatview.core.options import Switch
-from seatview.core.record import Array
-from seatview.core.tables import Observation
+from seatview.engine.tables import Observation
 
 FLAT = Switch(False, "Whether an observation is the bare array.")
 

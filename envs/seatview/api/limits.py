@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from seatview.core.game import Game, GameLike, load_game
 from seatview.core.options import check_whole
+from seatview.engine.game import Game, GameLike, load_game
 
 MAX_STEPS = 10**12
 

@@ -7,19 +7,19 @@ from typing import Any
 
 import numpy as np
 
+from seatview._support.locks import Lock
+from seatview._support.naming import shown
 from seatview.api.streams import RowStreams, Streams
-from seatview.core.actions import Referee
-from seatview.core.game import Game
-from seatview.core.locks import Lock
-from seatview.core.log import Log
-from seatview.core.naming import shown
+from seatview.core import Array
+from seatview.core.base import WAIT
 from seatview.core.options import check_whole
-from seatview.core.policy import Player, find_policy
-from seatview.core.record import Array
 from seatview.core.rng import check_seed, derive
-from seatview.core.table import WAIT
-from seatview.core.tables import Observation, Tables
+from seatview.engine.actions import Referee
+from seatview.engine.game import Game
+from seatview.engine.policy import Player, find_policy
+from seatview.engine.tables import Observation, Tables
 from seatview.errors import InvalidInput, OutOfOrder
+from seatview.replays.log import Log
 
 UNKNOWN_SEED = -1  # as Gymnasium has it
 _MAX_WEIGHT = 1e18

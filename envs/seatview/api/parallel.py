@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pettingzoo
 
+from seatview._support.naming import shown
 from seatview.api.limits import MAX_STEPS, load_limited
 from seatview.api.shell import Shell
-from seatview.core.actions import Referee, as_action
+from seatview.core.base import WAIT
 from seatview.core.bits import bit
-from seatview.core.game import GameLike
-from seatview.core.naming import shown
-from seatview.core.table import WAIT
-from seatview.core.tables import Observation
+from seatview.engine.actions import Referee, as_action
+from seatview.engine.game import GameLike
+from seatview.engine.tables import Observation
 from seatview.errors import InvalidInput
 
 Infos = dict[str, dict[str, Any]]

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from seatview.core.actions import agent_name
+from seatview.core import Array
 from seatview.core.options import OneOf, Switch
-from seatview.core.record import Array
-from seatview.core.tables import Tables
+from seatview.core.text import agent_name
+from seatview.engine.seat_view import SeatView
+from seatview.engine.tables import Tables
 
 RENDER_MODES = ("ansi", "human", "rgb_array")
 RENDER_FPS = 1  # a frame is a move, which takes a reader about a second
@@ -34,8 +35,7 @@ class Renderer:
         if self.mode == "rgb_array":
             return _picture(tables, row, seat, reveal)
         game = tables.game
-        seen = tables.observe(np.array([row]), np.array([seat]))
-        text = f"{game}, as {agent_name(seat)} sees it\n{game.decode(seen['observation'][0])}"
+        text = f"{game}, as {agent_name(seat)} sees it\n{_views(tables, row, [seat])[0]}"
         if reveal:
             text += f"\nRevealed:\n{game.spec.reveal(game.spec.State.read(tables.states[row]))}"
         if self.mode == "human":
@@ -44,10 +44,16 @@ class Renderer:
         return text
 
 
+def _views(tables: Tables, row: int, seats: Any) -> list[SeatView]:
+    """Decoded from the observations, as a policy would have them."""
+    seen = tables.observe(np.full(len(seats), row), np.array(seats))["observation"]
+    return [SeatView(tables.game, tables.game.read_views(one[np.newaxis])) for one in seen]
+
+
 def _picture(tables: Tables, row: int, seat: int, reveal: bool) -> Array:
-    from seatview.core.picture import draw
+    from seatview.engine.picture import draw
 
     game = tables.game
     seats = (seat + np.arange(game.num_seats if reveal else 1)) % game.num_seats
-    views = [game.decode(seen) for seen in tables.observe(np.full(len(seats), row), seats)["observation"]]
+    views = _views(tables, row, seats)
     return np.array(draw(views[0], views if reveal else ()))

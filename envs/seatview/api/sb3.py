@@ -10,12 +10,12 @@ import gymnasium
 import numpy as np
 from gymnasium.vector import AutoresetMode
 
+from seatview._support.locks import Lock
+from seatview._support.naming import shown
 from seatview.api.seat import Info, SeatVectorEnv
-from seatview.core.game import GameLike
-from seatview.core.locks import Lock
-from seatview.core.naming import shown
-from seatview.core.record import Array
+from seatview.core import Array
 from seatview.core.rng import check_seed
+from seatview.engine.game import GameLike
 from seatview.errors import InvalidInput, MissingExtra, OutOfOrder
 
 try:

@@ -9,18 +9,18 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from seatview._support.locks import Lock
+from seatview._support.naming import shown
 from seatview.api.limits import MAX_STEPS, load_limited
 from seatview.api.opponents import UNKNOWN_SEED, SeatedGames
 from seatview.api.render import RENDER_FPS, RENDER_MODES, Renderer
 from seatview.api.spaces import flat_space, state_space
-from seatview.core.actions import Referee, as_action, as_actions
-from seatview.core.game import GameLike, load_game
-from seatview.core.locks import Lock
-from seatview.core.naming import shown
-from seatview.core.record import Array
-from seatview.core.replay import Replay
+from seatview.core import Array
 from seatview.core.rng import check_seed
+from seatview.engine.actions import Referee, as_action, as_actions
+from seatview.engine.game import GameLike, load_game
 from seatview.errors import InvalidInput, OutOfOrder
+from seatview.replays.replay import Replay
 
 Info = dict[str, Any]
 

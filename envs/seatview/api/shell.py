@@ -7,20 +7,21 @@ from typing import Any
 
 from gymnasium import spaces
 
+from seatview._support.locks import Lock
+from seatview._support.naming import unknown
 from seatview.api.render import RENDER_FPS, RENDER_MODES, Renderer
 from seatview.api.spaces import observation_space, state_space
-from seatview.core.actions import Referee, agent_name
-from seatview.core.game import Game
-from seatview.core.locks import Lock
-from seatview.core.log import Log
-from seatview.core.naming import unknown
-from seatview.core.record import Array
-from seatview.core.replay import Replay
+from seatview.core import Array
 from seatview.core.rng import check_seed
-from seatview.core.seat_view import SeatView
-from seatview.core.tables import Observation, Tables
-from seatview.core.world import World
+from seatview.core.text import agent_name
+from seatview.engine.actions import Referee
+from seatview.engine.game import Game
+from seatview.engine.seat_view import SeatView
+from seatview.engine.tables import Observation, Tables
+from seatview.engine.world import World
 from seatview.errors import OutOfOrder
+from seatview.replays.log import Log
+from seatview.replays.replay import Replay
 
 
 class Shell:

@@ -3,7 +3,7 @@
 import numpy as np
 from gymnasium import spaces
 
-from seatview.core.game import Game
+from seatview.engine.game import Game
 
 
 def flat_space(game: Game) -> spaces.Box:

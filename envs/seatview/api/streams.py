@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from seatview.core.policy import policy_stream
 from seatview.core.rng import derive
+from seatview.engine.policy import policy_stream
 
 
 class Streams:

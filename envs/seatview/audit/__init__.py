@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
+from seatview._support.console import progress_bar
+from seatview._support.interrupts import beside
 from seatview.api.aec import AECEnv
 from seatview.api.batch import MAX_THREADS
 from seatview.audit.chance import check_deals, check_matches, check_seats
@@ -15,13 +17,11 @@ from seatview.audit.records import Dealer, house_bot
 from seatview.audit.rows import check_rows
 from seatview.audit.twins import check_twins
 from seatview.audit.views import check_fields, check_views
-from seatview.console import progress_bar
 from seatview.core.contract import Finding
-from seatview.core.game import GameLike, load_game
 from seatview.core.options import check_whole
-from seatview.core.policy import find_policy, policy_name
 from seatview.core.rng import check_seed
-from seatview.core.stopping import beside
+from seatview.engine.game import GameLike, load_game
+from seatview.engine.policy import find_policy, policy_name
 
 __all__ = ["AuditReport", "Finding", "audit"]
 

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from scipy.special import bdtr, bdtrc, ndtri
 
+from seatview._support.interrupts import stop_if_asked
 from seatview.audit.records import house_bot
 from seatview.core.contract import Finding, Position
-from seatview.core.game import Game, load_game
-from seatview.core.policy import Player, Policy, play_to_the_end, policy_stream, win_shares
 from seatview.core.rng import derive
-from seatview.core.stopping import stop_if_asked
-from seatview.core.tables import Tables
+from seatview.engine.game import Game, load_game
+from seatview.engine.policy import Player, Policy, play_to_the_end, policy_stream, win_shares
+from seatview.engine.tables import Tables
 
 FALSE_ALARM = 1e-5  # the most that a fair game risks in each check, split among its comparisons (Bonferroni)
 

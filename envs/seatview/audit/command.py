@@ -1,7 +1,7 @@
 """`seatview audit`."""
 
+from seatview._support.console import asides_to_stderr, print_json, print_table
 from seatview.audit import audit
-from seatview.console import asides_to_stderr, print_json, print_table
 
 
 def audit_command(

@@ -2,8 +2,8 @@
 
 from seatview.audit.records import DEALS_OF_A_MATCH, Dealer
 from seatview.core.contract import Finding
-from seatview.core.history import History
 from seatview.errors import InvalidInput
+from seatview.replays.history import History
 
 CHECK = "histories"
 

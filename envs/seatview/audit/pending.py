@@ -8,9 +8,9 @@ import numpy as np
 from seatview.api.batch import Batch
 from seatview.audit.records import DEALS_OF_A_MATCH, Dealer, Opening, Pending
 from seatview.audit.witness import telltale, ways_to_ask, witness
+from seatview.core.base import WAIT
 from seatview.core.contract import Finding, Played
-from seatview.core.policy import Policy, policy_stream
-from seatview.core.table import WAIT
+from seatview.engine.policy import Policy, policy_stream
 from seatview.errors import InvalidInput
 
 CHECK = "pending moves"

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from seatview.audit.records import DEALS_OF_A_MATCH, Dealer, Opening
+from seatview.core import Array
 from seatview.core.contract import Finding, Played
-from seatview.core.record import Array
 from seatview.core.rng import derive
 from seatview.errors import InvalidInput
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from seatview.api.aec import AECEnv
+from seatview.core.base import WAIT
 from seatview.core.contract import Played
-from seatview.core.game import Game
-from seatview.core.policy import Policy, baseline_names, find_policy, policy_stream
 from seatview.core.rng import derive
-from seatview.core.table import WAIT
-from seatview.core.tables import Tables
+from seatview.engine.game import Game
+from seatview.engine.policy import Policy, baseline_names, find_policy, policy_stream
+from seatview.engine.tables import Tables
 
 DEALS_OF_A_MATCH = 4  # one of the first few is examined
 _RANDOM_SHARES = (0.0, 0.2, 1.0)  # a bot reaches the late phases of a game, and random play the odd corners

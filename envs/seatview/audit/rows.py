@@ -5,10 +5,10 @@ from itertools import count, islice
 import numpy as np
 
 from seatview.audit.records import Dealer
+from seatview.core import Array
 from seatview.core.contract import Finding
-from seatview.core.policy import Player, Policy, policy_stream
-from seatview.core.record import Array
 from seatview.core.rng import derive
+from seatview.engine.policy import Player, Policy, policy_stream
 from seatview.errors import InvalidInput
 
 _ROWS = 32

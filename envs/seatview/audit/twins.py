@@ -9,8 +9,8 @@ import numpy as np
 from seatview.audit.records import DEALS_OF_A_MATCH, Dealer, Opening
 from seatview.audit.witness import MOVE, telltale, ways_to_ask, witness
 from seatview.core.contract import Finding, Played
-from seatview.core.policy import Policy, policy_stream
 from seatview.core.rng import derive
+from seatview.engine.policy import Policy, policy_stream
 from seatview.errors import InvalidInput
 
 # A late twin may have nothing left to hide but the stock's order, so the second share is the lower.

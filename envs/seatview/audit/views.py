@@ -7,9 +7,9 @@ import numpy as np
 
 from seatview.audit.records import Dealer
 from seatview.core.contract import Finding
-from seatview.core.game import Game
 from seatview.core.rng import derive
 from seatview.core.schema import fields_of
+from seatview.engine.game import Game
 from seatview.errors import InvalidInput
 
 SHARED_FIELDS = ("done", "deals", "scores", "points", "winners", "forfeit")

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from seatview.audit.records import Dealer
-from seatview.core.policy import Player, Policy
+from seatview.engine.policy import Player, Policy
 from seatview.errors import IllegalAction, InvalidInput
 
 MOVE = "policy's move"

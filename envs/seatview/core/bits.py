@@ -5,7 +5,8 @@ Union, intersection and difference are `a | b`, `a & b` and `a & ~b`; the empty 
 
 from collections.abc import Iterable, Iterator
 
-from seatview.core import bit_instructions as machine
+from seatview._compiler import bit_instructions as machine
+from seatview._support.moved import keep_old_names
 
 
 @machine.BIT.replaces
@@ -59,3 +60,6 @@ def members(bits: int) -> Iterator[int]:
 def set_of(items: Iterable[int]) -> int:
     """The set of these items. For Python only."""
     return sum({bit(item) for item in items})
+
+
+keep_old_names(__name__)

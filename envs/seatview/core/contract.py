@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from seatview.core.record import Array
-from seatview.core.table import BaseRules, BaseState, BaseView
-from seatview.core.text import describe_fields
+from seatview._compiler.record import Array
+from seatview.core.base import BaseRules, BaseState, BaseView
+from seatview.core.text import describe_fields, describe_members
 
 Position: TypeAlias = Mapping[str, Any]
 """The start of a deal, as `reset(options=...)` takes it."""
@@ -22,12 +22,13 @@ class Setup:
 
     seats: int
     sides: int
+    """Partners sit alternately. With one side the game is cooperative, and otherwise zero-sum."""
     actions: Sequence[str]
     """The names of actions 1, 2, ...; action 0 is always `wait`."""
     points: tuple[int, int]
     """The least and the most that a side can score in one deal."""
-    scores: tuple[int, int]
-    """The same for a match."""
+    scores: tuple[int, int] | None = None
+    """The same for a match. A game without `match_winners` may leave it out."""
 
 
 @dataclass(frozen=True)
@@ -58,67 +59,90 @@ def tidy(text: str) -> str:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class GameSpec:
-    """One version of one game. docs/adding-a-game.md says what each part must guarantee."""
+    """One version of one game. Eight parts are required; docs/adding-a-game.md says what each must do."""
 
     name: str
-    version: int
-    summary: str
-    variants: Sequence[Mapping[str, Any]] = ()
-    """Options, other than the defaults, under which the contract tests run as well."""
-    defaults: Mapping[str, Any] = field(default_factory=dict)
-    """In place of those that `Rules` declares or inherits, such as that of `reward`."""
-
-    Rules: type[BaseRules]
     State: type[BaseState]
     View: type[BaseView]
-    fields: Sequence[str]
-    """The names of the game's own view fields, written out again, so that a new field is a deliberate act."""
     setup: Callable[[Any], Setup]
     """(rules) Raises InvalidInput for options that cannot go together."""
-
-    # Kernels.
     deal: Callable[[Any], None]
-    """(state) Start deal number `state.deals`. For the first, the game's members are all zero."""
+    """A kernel, (state). Start deal number `state.deals`. For the first, the game's members are all zero."""
     step: Callable[[Any, int], None]
-    """(state, action) Apply a legal action of the seat to move; call `finish_deal` if it ends the deal."""
+    """A kernel, (state, action). Apply a legal action; call `finish_deal` if it ends the deal."""
+    view: Callable[[Any, int, Any], None]
+    """A kernel, (state, seat, view). Fill the game's fields of a blank view."""
+    legal: Callable[[Any, Any], None]
+    """A kernel, (view, moves). `offer` each legal action; none if the viewer has nothing to decide."""
+
+    version: int = 0
+    summary: str = ""
+    Rules: type[BaseRules] = BaseRules
+    """By default, the type of `State.rules`."""
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    """In place of those that `Rules` declares or inherits, such as that of `reward`."""
+    variants: Sequence[Mapping[str, Any]] = ()
+    """Options, other than the defaults, under which the contract tests run as well."""
+    fields: Sequence[str] | None = None
+    """The names of the game's own view fields, written out again, so that a new field is a deliberate act."""
+
+    # Traits.
+    fixed_seats: bool = False
+    """Seats have roles that no draw shares out, such as moving first, so they need not win alike."""
+    simultaneous: bool = False
+    """Several seats choose at once. `rewind` implies it."""
+    perfect_recall: bool = True
+    """A view holds all that its seat has seen and done in the deal."""
+
+    # Optional kernels.
     match_winners: Callable[[Any], int] | None = None
     """(state) After a deal, the set of sides that have won the match. None if a match is one deal."""
-    view: Callable[[Any, int, Any], None]
-    """(state, seat, view) Fill the game's fields of a blank view."""
-    legal: Callable[[Any, Any], None]
-    """(view, moves) `offer` each legal action; none if the viewer has nothing to decide."""
-    plausible: Callable[[Any], bool]
-    """(view) Whether the fields agree well enough for every kernel to be safe on this view."""
-    sample_world: Callable[[Any, Any, Any], bool]
+    points_so_far: Callable[[Any, int], int] | None = None
+    """(state, side) A side's points in a deal that is not over. Each step then pays the change in them."""
+    plausible: Callable[[Any], bool] | None = None
+    """(view) Whether the fields agree well enough for every kernel to be safe on this view. Without it, the
+    game's kernels check their bounds, which is slower."""
+    sample_world: Callable[[Any, Any, Any], bool] | None = None
     """(view, rng, state) Fill the game's members of a blank state; False if no world fits."""
     rewind: Callable[[Any, int, Any], int] | None = None
     """(view, turn, past) For a game in which all seats choose at once. Make `past` the view that this seat
     had before anyone chose on that turn, and return its move then; `WAIT` if the turn is not over yet."""
 
-    # Plain Python. States and views arrive as copies that hold ints and lists.
+    # Optional plain Python. States and views arrive as copies that hold ints and lists.
     events: Callable[[Any, Any], Iterable[str]] | None = None
     """(before, after) What happened between two views of a seat. `before` is None as a deal begins."""
     describe: Callable[[Any], str] = field(default=describe_fields)
     """(view) The view as text. By default, a line for each field."""
-    reveal: Callable[[Any], str]
-    """(state) Everything hidden, as text."""
+    reveal: Callable[[Any], str] = field(default=describe_members)
+    """(state) Everything hidden, as text. By default, a line for each member."""
     picture: str | Callable[[Any, Sequence[Any]], Any] | None = None
     """(view, revealed) A Pillow image whose size follows from the rules. `revealed` is empty, or every seat's
     view in turn from the viewer's. As `module:function` it is imported on first use. None draws the text."""
     tidy: Callable[[str], str] = field(default=tidy)
     """(text) A form that is equal for all the ways to type an action or a label."""
-    position: Callable[[Any], Position]
+    position: Callable[[Any], Position] | None = None
     """(state) A deal that nobody has moved in, as `arrange` takes it."""
-    arrange: Callable[[Array, Position], None]
+    arrange: Callable[[Array, Position], None] | None = None
     """(states, position) Overwrite the one freshly dealt state in this array, in any deal of a match."""
-    pack: Callable[[Any], Sequence[str]]
+    pack: Callable[[Any], Sequence[str]] = field(default=lambda rules: ())
     """(rules) The labels that `position` can hold, all equally likely in each hand and place of the stock."""
-    twin: Callable[[Any, Played, int, np.random.Generator], Played]
+    twin: Callable[[Any, Played, int, np.random.Generator], Played] | None = None
     """(rules, played, seat, rng) The same deal to this seat, with other hidden cards and private moves."""
     starts: Callable[[Any], Iterable[Position]] | None = None
-    """(rules) Every first deal, lazily, all equally likely. Each must leave nothing to chance."""
+    """(rules) Every first deal, lazily, all equally likely. It serves exact methods where `deal` draws far
+    more than matters, as when it shuffles a pack of which most stays out of play."""
     audits: Sequence[Callable[..., Finding]] = ()
     """(game, policy, seed, deals) Further checks that suit this game alone."""
+
+    # What the game offers the other packages. As `module:attribute`, each is imported on first use.
+    baselines: Any = None
+    """A `seatview_baselines.Baselines`: its bots, and what it offers the search, such as a solver."""
+    preset: Any = None
+    """A `seatview_baselines.Preset`: the settings that suit it, and its features for networks."""
+
+    def __post_init__(self) -> None:
+        if self.Rules is BaseRules:
+            object.__setattr__(self, "Rules", getattr(self.State, "members", {}).get("rules", BaseRules))
 
     @property
     def id(self) -> str:

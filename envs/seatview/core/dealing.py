@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from seatview._compiler.jit import kernel
+from seatview._compiler.memory import local_array
+from seatview._compiler.record import Array
 from seatview.core.bits import bit, count, lowest, members, without
-from seatview.core.jit import kernel
-from seatview.core.memory import local_array
-from seatview.core.record import Array
 from seatview.core.rng import Rng, below, uniform
 
 MAX_HANDS = 16

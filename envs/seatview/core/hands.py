@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from seatview.core.actions import agent_name
+from seatview._compiler.record import Array
 from seatview.core.bits import members, set_of
 from seatview.core.contract import Played, Position, tidy
 from seatview.core.positions import Labels, complete_deal, read_first, refuse_stock
-from seatview.core.record import Array
-from seatview.core.text import listed
+from seatview.core.text import agent_name, listed
 from seatview.core.twinning import redealt
 
 

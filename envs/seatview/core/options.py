@@ -8,14 +8,9 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import DTypeLike
 
-from seatview.core.naming import merge_options, plain, shown, unknown
-from seatview.core.record import Array, Record
+from seatview._compiler.record import Array, Record
+from seatview._support.naming import is_whole, merge_options, plain, shown, unknown
 from seatview.errors import InvalidInput
-
-
-def is_whole(value: Any) -> bool:
-    """Whether this is a Python or NumPy integer. Bools are not."""
-    return isinstance(value, int | np.integer) and not isinstance(value, bool)
 
 
 def whole_if_exact(value: Any) -> Any:

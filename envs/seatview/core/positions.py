@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from seatview._compiler.record import Array
+from seatview._support.naming import is_whole, plain, shown
 from seatview.core.contract import Position
-from seatview.core.naming import plain, shown
-from seatview.core.options import check_whole, is_whole
-from seatview.core.record import Array
+from seatview.core.options import check_whole
 from seatview.core.rng import derive
 from seatview.errors import InvalidInput
 

@@ -6,18 +6,22 @@ from typing import Any
 
 import numpy as np
 
+from seatview._compiler.jit import kernel
+from seatview._compiler.memory import at_address
+from seatview._compiler.record import Array, Large, Record
+from seatview._support.naming import shown
 from seatview.core.bits import count, lowest
-from seatview.core.jit import kernel
-from seatview.core.naming import shown
-from seatview.core.record import Array, Large, Record
+from seatview.core.script import FRACTION, Script, refuse, scripted_draw
 from seatview.errors import InvalidInput
 
 MAX_SEED_BITS = 512
+_QUICK_LIMIT = 2**16
 _GOLDEN = np.int64(-0x61C8864680B583EB)  # 2**64 over the golden ratio, as a signed step
 
 
 class Rng(Record):
     position: Large
+    script: Large  # the address of the Script that decides this stream's draws, or 0
 
 
 def derive(seed: int, *purpose: str | int) -> int:
@@ -67,10 +71,23 @@ def mix(key: int, part: int) -> int:
 
 
 @kernel
-def random_key(rng: Rng) -> int:
-    """64 random bits."""
+def follow_script(rng: Rng, address: int, name: int) -> None:
+    """Make a blank stream take its draws from the script at this address, which knows them by `name`."""
+    rng.script, rng.position = address, _stride(name, at_address(Script, address).offset)
+
+
+@kernel
+def _next_bits(rng: Rng) -> int:
     rng.position = _stride(rng.position, 1)
     return _scramble(rng.position)
+
+
+@kernel
+def random_key(rng: Rng) -> int:
+    """64 random bits."""
+    if rng.script:
+        refuse(at_address(Script, rng.script), FRACTION)
+    return _next_bits(rng)
 
 
 @kernel
@@ -81,8 +98,35 @@ def skip(rng: Rng, draws: int) -> None:
 
 @kernel
 def below(rng: Rng, limit: int) -> int:
-    """A whole number from 0 to `limit - 1`, for limits up to 65,536; each chance is right to 2**-47."""
-    return ((random_key(rng) & (2**47 - 1)) * limit) >> 47
+    """A whole number from 0 to `limit - 1`. Each probability is right to 2**-47."""
+    bits = _next_bits(rng)
+    if rng.script or limit > _QUICK_LIMIT:
+        return _below_slowly(rng, limit, bits)
+    return ((bits & (2**47 - 1)) * limit) >> 47
+
+
+@kernel
+def _below_slowly(rng: Rng, limit: int, bits: int) -> int:
+    at_random = (bits & (2**63 - 1)) % max(limit, 1)
+    if not rng.script:
+        return at_random
+    script = at_address(Script, rng.script)
+    return scripted_draw(script, _stride(rng.position, -script.offset), limit, at_random)
+
+
+@kernel
+def digits(rng: Rng, limit: int, base: int, used: int) -> int:
+    """`below(rng, limit)`, for a power of `base`, where the caller reads only the last `used` digits.
+
+    It rolls several dice with one draw. A game tree branches on each digit that is used, and on no other.
+    """
+    if not rng.script:
+        return below(rng, limit)
+    number, place = 0, 1
+    for _ in range(used):
+        number += below(rng, base) * place
+        place *= base
+    return number
 
 
 @kernel

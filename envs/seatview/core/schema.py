@@ -13,8 +13,8 @@ from typing import Any, ClassVar, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike
 
+from seatview._compiler.record import Record
 from seatview.core.bits import members
-from seatview.core.record import Record
 
 T = TypeVar("T")
 ByRules: TypeAlias = T | Callable[[Any], T]
@@ -43,6 +43,7 @@ class Coding(IntEnum):
     BITS = 0  # one 0 or 1 for each possible member of a set
     ONE_HOT = 1
     SCALED = 2  # (value - least) / (most - least)
+    WIDE = 3  # the same, for a value of 32 bits
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,6 +124,14 @@ class Count(Field):
 
 
 @dataclass(frozen=True)
+class Amount(Count):
+    """A count that needs more than 16 bits, such as a stack of chips."""
+
+    coding = Coding.WIDE
+    dtype = np.int32
+
+
+@dataclass(frozen=True)
 class _Labelled(Field):
     of: Axis
 
@@ -150,7 +159,7 @@ class Choice(_Labelled):
 
 @dataclass(frozen=True)
 class Set(_Labelled):
-    """A bit set of up to 63 labels."""
+    """A bit set of up to 64 labels."""
 
     coding = Coding.BITS
     dtype = np.int64
@@ -160,7 +169,7 @@ class Set(_Labelled):
 
     def _export_one(self, value: Any, rules: Any) -> list[Label]:
         labels = self.labels(rules)
-        return [labels[item] for item in members(value)]
+        return [labels[item] for item in members(value % 2**64)]  # the last label is the sign bit
 
 
 @dataclass(frozen=True)
@@ -200,6 +209,33 @@ class Bag(_Labelled):
 
     def _export_one(self, value: Any, rules: Any) -> list[Label]:
         return [label for item, label in enumerate(self.labels(rules)) for _ in range(value[item])]
+
+
+@dataclass(frozen=True)
+class Series(_Labelled):
+    """Labels in the order that they came, such as the moves so far, with room for one in each of `places`.
+
+    They are stored by their numbers counted from 1, as actions are, and zeros fill the rest. See `append`.
+    """
+
+    coding = Coding.ONE_HOT
+    places: Axis
+
+    @property
+    def axes(self) -> tuple[Axis, ...]:
+        return (*self.repeats, self.places)
+
+    def meaning(self, rules: Any) -> str:
+        return f"up to {len(under(rules, self.places.labels))} {self.of.name}s, in order"
+
+    def _export_one(self, value: Any, rules: Any) -> list[Label]:
+        labels = self.labels(rules)
+        return [labels[item - 1] for item in value if item]
+
+
+def places(name: str, count: int) -> Axis:
+    """An axis of so many plain places."""
+    return Axis(name, count, range(count))
 
 
 def in_order(ranks: Any) -> list[int]:

@@ -3,9 +3,15 @@
 from collections.abc import Iterable
 from typing import Any
 
+from seatview._compiler.record import Record
+from seatview.core.base import SEAT, BaseRules, BaseState, BaseView
 from seatview.core.bits import count, members
 from seatview.core.schema import NONE, Choice, fields_of, under
-from seatview.core.table import SEAT, BaseRules, BaseView
+
+
+def is_ally(rules: BaseRules, seat: int) -> bool:
+    """Whether a seat, as the viewer numbers it, is on the viewer's side."""
+    return seat % rules.sides == 0
 
 
 def seat_name(rules: BaseRules, seat: int) -> str:
@@ -14,7 +20,7 @@ def seat_name(rules: BaseRules, seat: int) -> str:
         return "you"
     if rules.seats == 2:
         return "opponent"
-    if seat % rules.sides == 0:
+    if is_ally(rules, seat):
         return "partner"
     return {1: "next", rules.seats - 1: "previous"}.get(seat, f"seat +{seat}")
 
@@ -22,7 +28,9 @@ def seat_name(rules: BaseRules, seat: int) -> str:
 def side_name(rules: BaseRules, side: int) -> str:
     if rules.sides == rules.seats:
         return seat_name(rules, side)
-    return "your team" if side == 0 else "the other team"
+    if side == 0:
+        return "your team"
+    return "the other team" if rules.sides == 2 else f"team +{side}"
 
 
 def sides_named(rules: BaseRules, sides: int) -> str:
@@ -60,6 +68,14 @@ def describe_fields(view: BaseView) -> str:
     return "\n".join(field_lines(view))
 
 
+def describe_members(state: BaseState) -> str:
+    """`name: value` for each of the game's own members, as it is stored."""
+    own = {name: value for name, value in vars(state).items() if name not in BaseState.members}
+    return "\n".join(
+        f"{name}: {vars(value) if isinstance(value, Record) else value}" for name, value in own.items()
+    )
+
+
 def _worded(value: Any, nested: bool = False) -> str:
     if isinstance(value, dict):
         text = ", ".join(f"{label} {_worded(item, True)}" for label, item in value.items()) or "none"
@@ -90,7 +106,11 @@ def outcome_lines(view: BaseView) -> list[str]:
     rules, lines = view.rules, []
     if view.forfeit:
         lines.append(f"Forfeited by {sides_named(rules, view.forfeit)}.")
-    if view.done:
+    if view.done and rules.sides > 1:
         is_draw = count(view.winners) == rules.sides
         lines.append("A draw." if is_draw else f"Won by {sides_named(rules, view.winners)}.")
     return lines
+
+
+def agent_name(seat: int) -> str:
+    return f"player_{seat}"

@@ -2,10 +2,10 @@
 
 import inspect
 
-from seatview.core import table
+from seatview.core import base as table
+from seatview.core.base import BaseView
 from seatview.core.schema import NONE
-from seatview.core.table import BaseView
-from seatview.core.text import outcome_lines, point_lines, seat_name
+from seatview.core.text import is_ally, outcome_lines, point_lines, seat_name
 from seatview.drawing.canvas import LEFT, RIGHT, Canvas, text_width
 from seatview.drawing.palette import BLUE, EDGE, MUTED, RED, REVEALED, RULE, TABLE, WHITE
 
@@ -47,7 +47,7 @@ class Frame(Canvas):
         self.box(x, y, width, height, TABLE, 12)
 
     def colour_of(self, seat: int) -> str:
-        return RED if seat % self.rules.sides else BLUE
+        return BLUE if is_ally(self.rules, seat) else RED
 
     def seat(
         self, seat: int, x: float, y: float, *notes: str, align: float = LEFT, room: float = INNER

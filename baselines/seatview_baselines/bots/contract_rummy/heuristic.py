@@ -2,14 +2,12 @@
 
 from typing import Annotated
 
+from seatview.core import Bits, Record, kernel, local
+from seatview.core.base import Moves
 from seatview.core.bits import bit, count, has, members, without
 from seatview.core.cards import CARDS, OF_RANK, RANK
-from seatview.core.jit import kernel
-from seatview.core.memory import local
 from seatview.core.options import OneOf, Switch
-from seatview.core.record import Bits, Record
 from seatview.core.rng import Rng
-from seatview.core.table import Moves
 from seatview.games.contract_rummy.actions import ABOVE, ADD_TO_THREE, BELOW, BUY, DISCARD, DRAW, PASS, TAKE
 from seatview.games.contract_rummy.groups import FOURS, THREES, VALUE, as_sets, holds_goal
 from seatview.games.contract_rummy.rules import BUYING, DRAWING

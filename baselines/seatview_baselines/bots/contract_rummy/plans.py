@@ -2,10 +2,9 @@
 
 import numpy as np
 
+from seatview.core import Bits, Large, Record, kernel
 from seatview.core.bits import bit, count, has, lowest, members, set_of, without
 from seatview.core.cards import ACE, CARDS, OF_RANK, RANK, SUIT
-from seatview.core.jit import kernel
-from seatview.core.record import Bits, Large, Record
 from seatview.games.contract_rummy.actions import FOUR_FROM, LAY_THREE, PLAYS_ONCE, SUITINGS
 from seatview.games.contract_rummy.groups import (
     AT,

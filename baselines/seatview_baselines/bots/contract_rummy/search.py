@@ -2,12 +2,11 @@
 
 import numpy as np
 
+from seatview.core import kernel, local
+from seatview.core.base import Moves, offer
 from seatview.core.bits import bit, count, has, members, without
-from seatview.core.jit import kernel
-from seatview.core.memory import local
 from seatview.core.options import Settings
 from seatview.core.rng import Rng, below
-from seatview.core.table import Moves, offer
 from seatview.games.contract_rummy.actions import BUY, DISCARD, LAY_THREE, PASS
 from seatview.games.contract_rummy.groups import VALUE, as_sets, less
 from seatview.games.contract_rummy.rules import State

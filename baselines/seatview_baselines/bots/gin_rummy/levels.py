@@ -4,15 +4,13 @@ from typing import Annotated
 
 import numpy as np
 
+from seatview.core import Array, Record, kernel, local_array
+from seatview.core.base import Moves
 from seatview.core.bits import bit, count, has, members, set_of, without
 from seatview.core.cards import CARDS, OF_RANK, RANK, SUIT
-from seatview.core.jit import kernel
-from seatview.core.memory import local_array
 from seatview.core.options import Real
-from seatview.core.record import Array, Record
 from seatview.core.rng import Rng
 from seatview.core.schema import NONE
-from seatview.core.table import Moves
 from seatview.games.gin_rummy.actions import DISCARD, DRAW, KNOCK, PASS, TAKE
 from seatview.games.gin_rummy.melds import RUN_STARTS, VALUE, deadwood, unmelded, value_of
 from seatview.games.gin_rummy.rules import DISCARDING, FIRST_UPCARD, may_discard

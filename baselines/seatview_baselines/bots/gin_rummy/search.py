@@ -2,12 +2,11 @@
 
 import numpy as np
 
+from seatview.core import kernel, local_array
+from seatview.core.base import Moves, offer
 from seatview.core.bits import bit, count, has, members, without
-from seatview.core.jit import kernel
-from seatview.core.memory import local_array
 from seatview.core.options import Settings
 from seatview.core.rng import Rng, below, pick
-from seatview.core.table import Moves, offer
 from seatview.games.gin_rummy.actions import DISCARD, TAKE
 from seatview.games.gin_rummy.melds import VALUE, deadwood, unmelded
 from seatview.games.gin_rummy.rules import DISCARDING, State, may_discard

@@ -2,14 +2,13 @@
 
 from typing import Annotated
 
+from seatview.core import Record, kernel
+from seatview.core.base import Moves
 from seatview.core.bits import bit, count, has, lowest, members
 from seatview.core.cards import ALL_CARDS, OF_SUIT, SUIT, SUITS
-from seatview.core.jit import kernel
 from seatview.core.options import Switch
-from seatview.core.record import Record
 from seatview.core.rng import Rng
 from seatview.core.schema import NONE
-from seatview.core.table import Moves
 from seatview.games.hokm.actions import PLAY, TRUMP
 from seatview.games.hokm.ranking import ABOVE, HEIGHT, OF_SUITS, beating
 from seatview.games.hokm.rules import SEATS, playable

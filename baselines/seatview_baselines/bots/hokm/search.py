@@ -1,11 +1,11 @@
 """What Hokm offers the search: an exact solver for the last tricks, and a list of moves without equals."""
 
+from seatview.core import kernel
+from seatview.core.base import Moves, offer
 from seatview.core.bits import bit, count, members
 from seatview.core.cards import ALL_CARDS
-from seatview.core.jit import kernel
 from seatview.core.rng import Rng
 from seatview.core.schema import NONE
-from seatview.core.table import Moves, offer
 from seatview.games.hokm import SPEC
 from seatview.games.hokm.actions import PLAY
 from seatview.games.hokm.ranking import ABOVE

@@ -7,14 +7,14 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from seatview._support.naming import is_whole, plain
+from seatview.core import Array, Record
 from seatview.core.contract import GameSpec
-from seatview.core.game import NO_WORLD, Game
-from seatview.core.naming import plain
-from seatview.core.options import Option, Real, Whole, is_whole, options_of
-from seatview.core.record import Array, Record
+from seatview.core.options import Option, Real, Whole, options_of
 from seatview.core.rng import draw_keys
-from seatview.core.seat_view import SeatView
-from seatview.core.tables import Observation
+from seatview.engine.game import NO_WORLD, Game
+from seatview.engine.seat_view import SeatView
+from seatview.engine.tables import Observation
 from seatview.errors import InvalidInput
 from seatview_baselines.bot import WRONG_MASK, Baselines, Bot, BotSpec
 from seatview_baselines.search.prediction.decision import ADAPTIVE, NASH, Decider, Reasons, decider

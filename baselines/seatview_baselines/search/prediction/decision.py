@@ -6,13 +6,22 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from seatview.core import (
+    Array,
+    Bits,
+    Large,
+    Record,
+    allocating_driver,
+    allocating_kernel,
+    array,
+    kernel,
+    local,
+    local_array,
+)
+from seatview.core.base import WAIT, BaseView, Moves
 from seatview.core.bits import count, members
 from seatview.core.contract import GameSpec
-from seatview.core.jit import allocating_driver, allocating_kernel, kernel
-from seatview.core.memory import local, local_array
-from seatview.core.record import Array, Bits, Large, Record, array
 from seatview.core.rng import Rng, mix, pick, uniform
-from seatview.core.table import WAIT, BaseView, Moves
 from seatview_baselines.bot import NO_MOVE
 from seatview_baselines.search.prediction.estimate import estimator
 from seatview_baselines.search.prediction.layers import (

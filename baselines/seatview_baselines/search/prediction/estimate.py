@@ -4,14 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
+from seatview.core import Array, allocating_kernel, kernel, local
+from seatview.core.base import WAIT, BaseView
 from seatview.core.bits import count, has
 from seatview.core.contract import GameSpec
-from seatview.core.engine import kernels
-from seatview.core.jit import allocating_kernel, kernel
-from seatview.core.memory import local
-from seatview.core.record import Array
 from seatview.core.rng import Rng
-from seatview.core.table import WAIT, BaseView
+from seatview.engine.kernels import kernels
 from seatview_baselines.search.prediction.layers import Desk, Mind, Plan, Reasoning, forget
 
 SLIP = 0.1  # how often a foe at a layer is taken to move at random, since its worlds are not quite ours

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from seatview.core.base import WAIT
 from seatview.core.bits import members
-from seatview.core.table import WAIT
 from seatview.core.text import plural
 from seatview_baselines.search.prediction.decision import NASH
 from seatview_baselines.search.prediction.layers import Plan

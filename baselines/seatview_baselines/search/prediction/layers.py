@@ -11,14 +11,25 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
+from seatview._compiler.memory import words
+from seatview._compiler.record import Storage
+from seatview.core import (
+    Array,
+    Bits,
+    Large,
+    Record,
+    allocating_kernel,
+    array,
+    copy,
+    kernel,
+    local,
+    local_array,
+)
+from seatview.core.base import BaseView, Moves
 from seatview.core.bits import has, members
 from seatview.core.contract import GameSpec
-from seatview.core.engine import kernels
-from seatview.core.jit import allocating_kernel, kernel
-from seatview.core.memory import copy, local, local_array, words
-from seatview.core.record import Array, Bits, Large, Record, Storage, array
 from seatview.core.rng import Rng, mix
-from seatview.core.table import BaseView, Moves
+from seatview.engine.kernels import kernels
 from seatview_baselines.search.prediction.lookahead import MAX_DEPTH, look_ahead, move_set
 from seatview_baselines.search.prediction.matrix import MAX_WIDTH, best_moves, mean_against, safest_moves
 

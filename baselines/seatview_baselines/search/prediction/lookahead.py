@@ -6,13 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from seatview.core import Array, Bits, Record, copy, kernel, local, local_array
+from seatview.core.base import BaseState, BaseView, Moves
 from seatview.core.bits import bit, lowest, without
 from seatview.core.contract import GameSpec
-from seatview.core.engine import kernels
-from seatview.core.jit import kernel
-from seatview.core.memory import copy, local, local_array
-from seatview.core.record import Array, Bits, Record
-from seatview.core.table import BaseState, BaseView, Moves
+from seatview.engine.kernels import kernels
 from seatview_baselines.search.prediction.matrix import MAX_WIDTH, equilibrium
 
 MAX_DEPTH = 3  # each turn multiplies the work by the cells of a matrix

@@ -6,10 +6,8 @@ the sets of its rows and columns that are in use. A choice is a set too: the mov
 
 import numpy as np
 
+from seatview.core import Array, kernel, local_array
 from seatview.core.bits import bit, count, members
-from seatview.core.jit import kernel
-from seatview.core.memory import local_array
-from seatview.core.record import Array
 
 MAX_WIDTH = 63  # action ids, since a set of them is one integer
 _TIE = 1e-9  # sums that are equal on paper may differ by rounding

@@ -8,16 +8,14 @@ from collections.abc import Callable
 
 import numpy as np
 
+from seatview.core import Array, driver, local, local_array
+from seatview.core.base import WAIT
 from seatview.core.bits import has
 from seatview.core.contract import Finding
-from seatview.core.game import Game
-from seatview.core.jit import driver
-from seatview.core.memory import local, local_array
-from seatview.core.policy import Player, Policy, policy_stream
-from seatview.core.record import Array
 from seatview.core.rng import Rng, derive, draw_keys
-from seatview.core.table import WAIT
-from seatview.core.tables import Tables
+from seatview.engine.game import Game
+from seatview.engine.policy import Player, Policy, policy_stream
+from seatview.engine.tables import Tables
 from seatview.games.battleship.berths import HALF
 from seatview.games.battleship.positions import launch
 from seatview.games.battleship.rules import CELLS, FLAG, HIT, SEATS, SUNK

@@ -9,10 +9,8 @@ from typing import Annotated
 
 import numpy as np
 
+from seatview.core import Array, Bits, Record, array, kernel, local_array
 from seatview.core.bits import bit, has, lowest
-from seatview.core.jit import kernel
-from seatview.core.memory import local_array
-from seatview.core.record import Array, Bits, Record, array
 from seatview.games.battleship.grid import MAX_CELLS, MAX_PLACES, MAX_SIZE, course, list_places
 from seatview.games.battleship.rules import CELLS, FLAG, HIT, MISS, SUNK
 from seatview.games.battleship.view import View

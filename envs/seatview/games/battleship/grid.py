@@ -8,9 +8,7 @@ import re
 import unicodedata
 from functools import cache
 
-from seatview.core import contract
-from seatview.core.jit import kernel
-from seatview.core.record import Array
+from seatview.core import Array, contract, kernel
 
 MAX_SIZE = 10
 MAX_CELLS = MAX_SIZE * MAX_SIZE

@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from seatview._support.naming import shown
+from seatview.core import Array, driver
+from seatview.core.base import stream
 from seatview.core.contract import Position
-from seatview.core.jit import driver
-from seatview.core.naming import shown
 from seatview.core.positions import Labels, given_hands, read_first, refuse_stock
-from seatview.core.record import Array
 from seatview.core.schema import in_order
-from seatview.core.table import stream
 from seatview.core.text import plural
 from seatview.errors import InvalidInput
 from seatview.games.battleship.grid import MAX_CELLS, cell_labels, tidy

@@ -9,13 +9,11 @@ from typing import Annotated
 
 import numpy as np
 
+from seatview.core import Array, Small, array, kernel, local_array
+from seatview.core.base import BaseRules, BaseState, award_deal, stream
 from seatview.core.contract import Setup
-from seatview.core.jit import kernel
-from seatview.core.memory import local_array
 from seatview.core.options import OneOf, Whole, Wholes
-from seatview.core.record import Array, Small, array
 from seatview.core.rng import Rng, below
-from seatview.core.table import BaseRules, BaseState, award_deal, stream
 from seatview.errors import InvalidInput
 from seatview.games.battleship.grid import MAX_CELLS, MAX_SIZE, PLACE, action_names, course, first_shot
 

@@ -2,10 +2,9 @@
 
 from itertools import accumulate
 
-from seatview.core.actions import agent_name
-from seatview.core.record import Array
+from seatview.core import Array
 from seatview.core.schema import NONE, in_order
-from seatview.core.text import listed, seat_name
+from seatview.core.text import agent_name, listed, seat_name
 from seatview.games.battleship.grid import COLUMNS, cell_labels
 from seatview.games.battleship.rules import FLAG, HIT, SEATS, SUNK, Rules, State, lengths
 from seatview.games.battleship.view import View

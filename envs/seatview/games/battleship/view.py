@@ -4,12 +4,10 @@ from typing import Annotated
 
 import numpy as np
 
-from seatview.core.codec import ranked
-from seatview.core.jit import kernel
-from seatview.core.memory import copy, local, local_array
-from seatview.core.record import Array
+from seatview.core import Array, copy, kernel, local, local_array
+from seatview.core.base import SEAT, BaseView, Moves, is_showdown, offer
 from seatview.core.schema import NONE, Axis, Bag, Choice, Count, Order
-from seatview.core.table import SEAT, BaseView, Moves, is_showdown, offer
+from seatview.core.series import ranked
 from seatview.games.battleship.grid import (
     MAX_CELLS,
     MAX_PLACES,

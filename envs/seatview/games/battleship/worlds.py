@@ -10,10 +10,8 @@ from typing import Annotated
 
 import numpy as np
 
+from seatview.core import Array, Bits, Large, Record, array, copy, kernel, local, local_array
 from seatview.core.bits import count, first_few, lowest, members, without
-from seatview.core.jit import kernel
-from seatview.core.memory import copy, local, local_array
-from seatview.core.record import Array, Bits, Large, Record, array
 from seatview.core.rng import Rng, below, mix, pick, uniform
 from seatview.core.schema import NONE
 from seatview.games.battleship.berths import UNHIT, Berths, find_berths

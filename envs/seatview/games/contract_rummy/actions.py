@@ -9,10 +9,9 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from seatview.core import cards
+from seatview.core import Array, cards
 from seatview.core.bits import members, set_of
 from seatview.core.cards import ACE, CARDS, LABELS, RANK, RANKS, SUIT, SUITS
-from seatview.core.record import Array
 from seatview.games.contract_rummy.groups import COPIES, FOUR, LAST_START, STARTS, THREE, card_at
 
 _SUITINGS = [

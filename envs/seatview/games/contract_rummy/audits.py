@@ -1,11 +1,11 @@
 """The audit's check for contract rummy alone. A twin repeats the lays, so it cannot see one leak early."""
 
 from seatview.core.contract import Finding
-from seatview.core.game import Game
-from seatview.core.policy import Policy, find_policy, policy_stream
 from seatview.core.rng import derive
-from seatview.core.tables import Tables
-from seatview.core.world import World
+from seatview.engine.game import Game
+from seatview.engine.policy import Policy, find_policy, policy_stream
+from seatview.engine.tables import Tables
+from seatview.engine.world import World
 from seatview.games.contract_rummy.actions import ADD_TO_THREE, LAY_THREE
 
 _CHECK = "partly laid goals"

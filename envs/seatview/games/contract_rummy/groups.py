@@ -6,10 +6,9 @@ known by its start, its lowest card. A place in a suit runs from 1, the low ace,
 
 import numpy as np
 
+from seatview.core import Array, kernel
 from seatview.core.bits import bit, count, first_few, members, set_of
 from seatview.core.cards import ACE, CARDS, OF_RANK, RANK, RANKS, SUIT, SUITS
-from seatview.core.jit import kernel
-from seatview.core.record import Array
 
 COPIES = 2
 THREE, FOUR = 3, 4

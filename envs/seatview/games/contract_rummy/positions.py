@@ -2,11 +2,10 @@
 
 import numpy as np
 
+from seatview.core import Array, driver
 from seatview.core.cards import CARD_READER, CARDS, LABELS
 from seatview.core.contract import Position
-from seatview.core.jit import driver
 from seatview.core.positions import complete_deal, read_first
-from seatview.core.record import Array
 from seatview.games.contract_rummy.groups import COPIES, DEALT
 from seatview.games.contract_rummy.rules import State, begin_turn
 from seatview.games.contract_rummy.text import labels_in

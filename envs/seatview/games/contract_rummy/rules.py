@@ -10,15 +10,14 @@ from typing import Annotated
 
 import numpy as np
 
+from seatview.core import Array, Bits, Small, Truth, array, kernel
+from seatview.core.base import BaseRules, BaseState, best_sides, finish_deal, seat_after, stream
 from seatview.core.bits import bit, count, has, members
 from seatview.core.cards import CARDS, RANK, SUIT
 from seatview.core.contract import Setup
-from seatview.core.jit import kernel
 from seatview.core.options import Switch, Whole
-from seatview.core.record import Array, Bits, Small, Truth, array
 from seatview.core.rng import below, shuffle
 from seatview.core.schema import NONE
-from seatview.core.table import BaseRules, BaseState, best_sides, finish_deal, seat_after, stream
 from seatview.games.contract_rummy.actions import (
     ADD_ABOVE,
     ADD_BELOW,
@@ -152,11 +151,10 @@ def step(state: State, action: int) -> None:
     if action == TAKE:
         take_top(state, seat)
         state.phase = PLAYING
-    elif action == DRAW:
-        if state.rules.buy_ahead or not ask_next_buyer(state, seat):
-            draw_for_turn(state)
-    elif action == PASS:
-        pass_on(state, seat)
+    elif action == DRAW and state.rules.buy_ahead:
+        draw_for_turn(state)
+    elif action in (DRAW, PASS):
+        offer_discard(state, seat)
     elif action == BUY:
         buy(state, seat)
     elif action < LAY_THREE:
@@ -210,9 +208,9 @@ def ask_next_buyer(state: State, after: int) -> bool:
 
 
 @kernel
-def pass_on(state: State, seat: int) -> None:
+def offer_discard(state: State, declining: int) -> None:
     """After the last buyer, the seat on turn has its choice, unless it has declined the card already."""
-    if ask_next_buyer(state, seat):
+    if ask_next_buyer(state, declining):
         return
     if state.rules.buy_ahead:
         state.phase, state.to_move = DRAWING, state.on_turn

@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from itertools import compress
 
-from seatview.core.actions import agent_name
 from seatview.core.bits import has
 from seatview.core.cards import CARDS, LABELS, RANKS
 from seatview.core.schema import NONE
-from seatview.core.text import listed, plural, seat_name
+from seatview.core.text import agent_name, listed, plural, seat_name
 from seatview.games.contract_rummy.groups import GOALS, card_at
 from seatview.games.contract_rummy.rules import BUYING, DRAWING, State
 from seatview.games.contract_rummy.view import View

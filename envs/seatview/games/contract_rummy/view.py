@@ -4,13 +4,11 @@ from typing import Annotated
 
 import numpy as np
 
+from seatview.core import Array, kernel, local_array
+from seatview.core.base import BaseView, Moves, is_showdown, offer, seat_after, seen_from
 from seatview.core.bits import bit, count, has, lowest, members
 from seatview.core.cards import CARD, CARDS, SUIT_LABELS, SUITS
-from seatview.core.jit import kernel
-from seatview.core.memory import local_array
-from seatview.core.record import Array
 from seatview.core.schema import NONE, Axis, Bag, Choice, Count, Flag, Set
-from seatview.core.table import BaseView, Moves, is_showdown, offer, seat_after, seen_from
 from seatview.games.contract_rummy.actions import (
     ABOVE,
     ADD_TO_THREE,

@@ -6,9 +6,8 @@ seat holds its known cards, and every unseen copy of a card is as likely as any 
 
 import numpy as np
 
+from seatview.core import kernel, local_array
 from seatview.core.cards import CARDS
-from seatview.core.jit import kernel
-from seatview.core.memory import local_array
 from seatview.core.rng import Rng, below, shuffle
 from seatview.core.schema import NONE
 from seatview.games.contract_rummy.groups import MAX_GROUPS

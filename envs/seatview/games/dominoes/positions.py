@@ -2,10 +2,10 @@
 
 import warnings
 
+from seatview.core import Array
 from seatview.core.bits import members, set_of
 from seatview.core.contract import Position
 from seatview.core.positions import Labels, complete_deal, read_first
-from seatview.core.record import Array
 from seatview.games.dominoes.rules import HAND, HIGHEST, State
 from seatview.games.dominoes.tiles import LABELS, OUTRANKING, tidy
 

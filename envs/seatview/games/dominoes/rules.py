@@ -10,14 +10,8 @@ from typing import Annotated
 
 import numpy as np
 
-from seatview.core.bits import bit, members, without
-from seatview.core.contract import Setup
-from seatview.core.jit import kernel
-from seatview.core.options import OneOf, Switch, Whole
-from seatview.core.record import Array, Bits, Small, array
-from seatview.core.rng import below, shuffle
-from seatview.core.schema import NONE
-from seatview.core.table import (
+from seatview.core import Array, Bits, Small, array, kernel
+from seatview.core.base import (
     BaseRules,
     BaseState,
     Moves,
@@ -30,6 +24,11 @@ from seatview.core.table import (
     side_of,
     stream,
 )
+from seatview.core.bits import bit, members, without
+from seatview.core.contract import Setup
+from seatview.core.options import OneOf, Switch, Whole
+from seatview.core.rng import below, shuffle
+from seatview.core.schema import NONE
 from seatview.errors import InvalidInput
 from seatview.games.dominoes.actions import DRAW, END_OF, JOIN, NAMES, OPEN, PASS, PLAY, TILE_OF
 from seatview.games.dominoes.tiles import HIGH, LOW, PIPS, SHOWING, TILES, pips_in, top_tile

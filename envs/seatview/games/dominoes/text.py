@@ -2,10 +2,9 @@
 
 from collections import deque
 
-from seatview.core.actions import agent_name
 from seatview.core.bits import has, members
 from seatview.core.schema import NONE, in_order
-from seatview.core.text import listed, plural, seat_name
+from seatview.core.text import agent_name, listed, plural, seat_name
 from seatview.games.dominoes.rules import State
 from seatview.games.dominoes.tiles import HIGH, LABELS, LOW, PIPS
 from seatview.games.dominoes.view import View

@@ -4,9 +4,8 @@ import re
 
 import numpy as np
 
-from seatview.core import contract
+from seatview.core import contract, kernel
 from seatview.core.bits import members, set_of
-from seatview.core.jit import kernel
 
 NUMBERS = 7
 _HALVES = [(low, high) for low in range(NUMBERS) for high in range(low, NUMBERS)]

@@ -9,14 +9,12 @@ from typing import Annotated
 
 import numpy as np
 
+from seatview.core import Array, Record, Small, array, kernel, local, local_array
+from seatview.core.base import is_showdown
 from seatview.core.bits import bit, count, has, lowest, members
 from seatview.core.dealing import MAX_HANDS, deal_out
-from seatview.core.jit import kernel
-from seatview.core.memory import local, local_array
-from seatview.core.record import Array, Record, Small, array
 from seatview.core.rng import Rng, shuffle
 from seatview.core.schema import NONE
-from seatview.core.table import is_showdown
 from seatview.games.dominoes.rules import HAND, State, holder_of_top_tile
 from seatview.games.dominoes.tiles import ALL_TILES, OUTRANKING, TILES, showing_any, top_tile
 from seatview.games.dominoes.view import View, on_table, trace_line

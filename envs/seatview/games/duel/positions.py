@@ -1,8 +1,8 @@
 """Fixed positions of a duel: each hand lists a team in order, and its first creature starts."""
 
+from seatview.core import Array
 from seatview.core.contract import Position, tidy
 from seatview.core.positions import Labels, read_hands, refuse_first, refuse_stock
-from seatview.core.record import Array
 from seatview.games.duel.rules import ELEMENT_LABELS, SEATS, TEAM, State
 
 _CREATURES = Labels("creature", ELEMENT_LABELS, tidy)

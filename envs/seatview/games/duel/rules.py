@@ -10,13 +10,12 @@ from typing import Annotated
 
 import numpy as np
 
+from seatview.core import Array, Small, array, kernel
+from seatview.core.base import WAIT, BaseRules, BaseState, best_sides, finish_deal, stream
 from seatview.core.bits import bit
 from seatview.core.contract import Setup
-from seatview.core.jit import kernel
 from seatview.core.options import Whole
-from seatview.core.record import Array, Small, array
 from seatview.core.rng import below
-from seatview.core.table import WAIT, BaseRules, BaseState, best_sides, finish_deal, stream
 
 SEATS = 2
 TEAM = 3

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 
-from seatview.core.actions import agent_name
+from seatview.core.base import WAIT
 from seatview.core.schema import NONE
-from seatview.core.table import WAIT
-from seatview.core.text import listed
+from seatview.core.text import agent_name, listed
 from seatview.games.duel.rules import ELEMENT_LABELS, MOVE_LABELS, STRIKE, State
 from seatview.games.duel.view import View
 

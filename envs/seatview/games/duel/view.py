@@ -6,12 +6,10 @@ from the start. That is how a view is checked and how it is rewound.
 
 from typing import Annotated, Any
 
+from seatview.core import Array, clear, copy, kernel, local
+from seatview.core.base import WAIT, BaseView, Moves, is_showdown, offer
 from seatview.core.bits import has
-from seatview.core.jit import kernel
-from seatview.core.memory import clear, copy, local
-from seatview.core.record import Array
 from seatview.core.schema import NONE, Axis, Choice, Count
-from seatview.core.table import WAIT, BaseView, Moves, is_showdown, offer
 from seatview.games.duel.rules import (
     AMBUSH,
     ELEMENT_LABELS,

@@ -1,7 +1,7 @@
 """Guess the foe's bench. A creature that has not entered has touched nothing, so every element fits."""
 
+from seatview.core import kernel
 from seatview.core.bits import bit
-from seatview.core.jit import kernel
 from seatview.core.rng import Rng, below
 from seatview.core.schema import NONE
 from seatview.games.duel.rules import ELEMENTS, MAX_TURNS, SEATS, STRIKE, TEAM, State

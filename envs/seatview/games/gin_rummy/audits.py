@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from seatview.core import Array
 from seatview.core.bits import bit, has, members, set_of
 from seatview.core.contract import Finding
-from seatview.core.game import Game
-from seatview.core.policy import Policy, find_policy, policy_stream
-from seatview.core.record import Array
 from seatview.core.rng import derive
-from seatview.core.tables import Tables
-from seatview.core.world import World
+from seatview.engine.game import Game
+from seatview.engine.policy import Policy, find_policy, policy_stream
+from seatview.engine.tables import Tables
+from seatview.engine.world import World
 from seatview.games.gin_rummy.actions import KNOCK
 
 _KNOCK_FIELDS = ("knocker", "shown", "shown_sets", "shown_runs", "laid_off", "points", "scores", "winners")

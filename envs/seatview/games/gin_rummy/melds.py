@@ -6,10 +6,9 @@ more joins a run. So the search is over the sets alone, and only those that comp
 
 import numpy as np
 
+from seatview.core import kernel, local_array
 from seatview.core.bits import count, first_few, lowest, members, set_of, without
 from seatview.core.cards import CARDS, OF_RANK, RANK, RANKS, SUITS
-from seatview.core.jit import kernel
-from seatview.core.memory import local_array
 
 MELD = 3  # the fewest cards in one
 FACE_VALUE = 10

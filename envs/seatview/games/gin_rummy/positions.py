@@ -1,10 +1,10 @@
 """Fixed positions of gin rummy. The stock is listed top first, so it begins with the upcard."""
 
+from seatview.core import Array
 from seatview.core.bits import members, set_of
 from seatview.core.cards import CARD_READER, LABELS
 from seatview.core.contract import Position
 from seatview.core.positions import complete_deal, read_first
-from seatview.core.record import Array
 from seatview.games.gin_rummy.rules import HAND, OKLAHOMA_LIMIT, SEATS, State
 
 

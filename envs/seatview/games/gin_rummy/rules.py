@@ -9,15 +9,8 @@ from typing import Annotated
 
 import numpy as np
 
-from seatview.core.bits import bit, members, without
-from seatview.core.cards import ACE, CARDS, RANK
-from seatview.core.contract import Setup
-from seatview.core.jit import kernel
-from seatview.core.options import Switch, Whole
-from seatview.core.record import Array, Bits, Small, array
-from seatview.core.rng import below, shuffle
-from seatview.core.schema import NONE
-from seatview.core.table import (
+from seatview.core import Array, Bits, Small, array, kernel
+from seatview.core.base import (
     BaseRules,
     BaseState,
     Moves,
@@ -28,6 +21,12 @@ from seatview.core.table import (
     offer,
     stream,
 )
+from seatview.core.bits import bit, members, without
+from seatview.core.cards import ACE, CARDS, RANK
+from seatview.core.contract import Setup
+from seatview.core.options import Switch, Whole
+from seatview.core.rng import below, shuffle
+from seatview.core.schema import NONE
 from seatview.games.gin_rummy.actions import DISCARD, DRAW, KNOCK, NAMES, PASS, TAKE
 from seatview.games.gin_rummy.melds import FACE_VALUE, VALUE, best_sets, deadwood, fitting, in_runs, value_of
 

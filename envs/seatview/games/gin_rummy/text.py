@@ -1,10 +1,9 @@
 """Gin rummy as text."""
 
-from seatview.core.actions import agent_name
 from seatview.core.bits import has, members
 from seatview.core.cards import LABELS, OF_RANK, OF_SUIT, cards_text
 from seatview.core.schema import NONE, in_order
-from seatview.core.text import listed, plural, seat_name
+from seatview.core.text import agent_name, listed, plural, seat_name
 from seatview.games.gin_rummy.melds import VALUE
 from seatview.games.gin_rummy.rules import SEATS, State
 from seatview.games.gin_rummy.view import View

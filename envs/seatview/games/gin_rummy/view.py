@@ -4,14 +4,12 @@ from typing import Annotated
 
 import numpy as np
 
+from seatview.core import Array, kernel, local_array
+from seatview.core.base import SEAT, BaseView, Moves, is_showdown, seat_after, seen_from
 from seatview.core.bits import bit, count, has
 from seatview.core.cards import ALL_CARDS, CARD, CARDS
-from seatview.core.codec import ranked
-from seatview.core.jit import kernel
-from seatview.core.memory import local_array
-from seatview.core.record import Array
 from seatview.core.schema import NONE, Axis, Choice, Count, Order, Set
-from seatview.core.table import SEAT, BaseView, Moves, is_showdown, seat_after, seen_from
+from seatview.core.series import ranked
 from seatview.games.gin_rummy.rules import (
     DISCARDING,
     HAND,

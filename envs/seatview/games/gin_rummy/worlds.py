@@ -4,9 +4,9 @@ No rule makes a seat take, throw or knock, so a move says nothing certain about 
 opponent holds what it was seen to take, and every unseen card is as likely as any other in each other place.
 """
 
+from seatview.core import kernel
 from seatview.core.bits import bit, count, members
 from seatview.core.cards import CARDS
-from seatview.core.jit import kernel
 from seatview.core.rng import Rng, shuffle
 from seatview.core.schema import NONE
 from seatview.games.gin_rummy.rules import SEATS, State, top_of_stock

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import permutations
 
+from seatview.core import Array
 from seatview.core.contract import Position, tidy
 from seatview.core.positions import Labels, complete_deal, read_hands, refuse_first
-from seatview.core.record import Array
 from seatview.errors import InvalidInput
 from seatview.games.goofspiel.rules import DESCENDING, LABELS, SEATS, Rules, State, labels
 

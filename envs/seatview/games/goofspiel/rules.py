@@ -12,13 +12,12 @@ from typing import Annotated
 
 import numpy as np
 
+from seatview.core import Array, Small, array, kernel
+from seatview.core.base import BaseRules, BaseState, best_sides, finish_deal, stream
 from seatview.core.bits import bit, first_few, members, without
 from seatview.core.contract import Setup
-from seatview.core.jit import kernel
 from seatview.core.options import OneOf, Whole
-from seatview.core.record import Array, Small, array
 from seatview.core.rng import shuffle
-from seatview.core.table import BaseRules, BaseState, best_sides, finish_deal, stream
 
 SEATS = 2
 MAX_CARDS = 13

@@ -1,9 +1,8 @@
 """Goofspiel as text."""
 
-from seatview.core.actions import agent_name
 from seatview.core.bits import has, members
 from seatview.core.schema import NONE, in_order
-from seatview.core.text import by_side, listed
+from seatview.core.text import agent_name, by_side, listed
 from seatview.games.goofspiel.rules import DESCENDING, LABELS, SEATS, SHOWN, State
 from seatview.games.goofspiel.view import View
 

@@ -8,13 +8,11 @@ from typing import Annotated
 
 import numpy as np
 
+from seatview.core import Array, clear, copy, kernel, local_array
+from seatview.core.base import SEAT, WAIT, BaseView, Moves, best_sides, is_showdown, offer
 from seatview.core.bits import bit, count, first_few, has, members
-from seatview.core.codec import ranked
-from seatview.core.jit import kernel
-from seatview.core.memory import clear, copy, local_array
-from seatview.core.record import Array
 from seatview.core.schema import NONE, Axis, Choice, Count, Order, Set
-from seatview.core.table import SEAT, WAIT, BaseView, Moves, best_sides, is_showdown, offer
+from seatview.core.series import ranked
 from seatview.games.goofspiel.rules import (
     DESCENDING,
     MAX_CARDS,

@@ -7,10 +7,8 @@ by those counts. So it is exactly uniform and never has to try again.
 
 import numpy as np
 
+from seatview.core import Array, Bits, Record, kernel, local, local_array
 from seatview.core.bits import bit, count, first_few, has, highest, members, without
-from seatview.core.jit import kernel
-from seatview.core.memory import local, local_array
-from seatview.core.record import Array, Bits, Record
 from seatview.core.rng import Rng, pick, shuffle, uniform
 from seatview.games.goofspiel.rules import MAX_CARDS, NO_BID, RANDOM, SEATS, SHOWN, State, card_of, face_value
 from seatview.games.goofspiel.view import View, finished_turns

@@ -1,10 +1,10 @@
 """Fixed positions of Hokm. The first five cards listed in a hand are those that a Hakem sees first."""
 
+from seatview.core import Array
 from seatview.core.bits import members, set_of
 from seatview.core.cards import CARD_READER, LABELS
 from seatview.core.contract import Position
 from seatview.core.positions import complete_deal, read_first, refuse_stock
-from seatview.core.record import Array
 from seatview.games.hokm.rules import HAND, SEATS, SEEN_FIRST, State
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from seatview.core import kernel
 from seatview.core.bits import members, set_of
 from seatview.core.cards import CARDS, OF_SUIT, RANK, RANKS, SUIT, SUITS
-from seatview.core.jit import kernel
 
 # By card: from 0 for a two to 12 for an ace, and the set of the higher cards of its suit.
 HEIGHT = (RANK - 1) % RANKS

@@ -9,16 +9,14 @@ from typing import Annotated
 
 import numpy as np
 
+from seatview.core import Array, Bits, Small, array, kernel, local_array
+from seatview.core.base import BaseRules, BaseState, award_deal, first_to, seat_after, side_of, stream
 from seatview.core.bits import bit, has, without
 from seatview.core.cards import CARDS, OF_SUIT, SUIT
 from seatview.core.contract import Setup
-from seatview.core.jit import kernel
-from seatview.core.memory import local_array
 from seatview.core.options import Whole
-from seatview.core.record import Array, Bits, Small, array
 from seatview.core.rng import below, shuffle
 from seatview.core.schema import NONE
-from seatview.core.table import BaseRules, BaseState, award_deal, first_to, seat_after, side_of, stream
 from seatview.games.hokm.actions import NAMES, PLAY, TRUMP
 from seatview.games.hokm.ranking import beating
 

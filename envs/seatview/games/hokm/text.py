@@ -1,10 +1,9 @@
 """Hokm as text."""
 
-from seatview.core.actions import agent_name
 from seatview.core.bits import has, members
 from seatview.core.cards import LABELS, SUIT
 from seatview.core.schema import NONE, in_order
-from seatview.core.text import by_side, listed, seat_name
+from seatview.core.text import agent_name, by_side, listed, seat_name
 from seatview.games.hokm.actions import SUIT_NAMES
 from seatview.games.hokm.ranking import HEIGHT
 from seatview.games.hokm.rules import SEATS, State

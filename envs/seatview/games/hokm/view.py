@@ -4,14 +4,8 @@ from typing import Annotated
 
 import numpy as np
 
-from seatview.core.bits import count, has, members
-from seatview.core.cards import CARD, CARDS, SUIT, SUIT_LABELS, SUITS
-from seatview.core.codec import ranked
-from seatview.core.jit import kernel
-from seatview.core.memory import copy, local, local_array
-from seatview.core.record import Array
-from seatview.core.schema import NONE, Axis, Choice, Count, Order, Set
-from seatview.core.table import (
+from seatview.core import Array, copy, kernel, local, local_array
+from seatview.core.base import (
     SEAT,
     SIDE,
     BaseView,
@@ -22,6 +16,10 @@ from seatview.core.table import (
     seen_from,
     side_of,
 )
+from seatview.core.bits import count, has, members
+from seatview.core.cards import CARD, CARDS, SUIT, SUIT_LABELS, SUITS
+from seatview.core.schema import NONE, Axis, Choice, Count, Order, Set
+from seatview.core.series import ranked
 from seatview.games.hokm.actions import PLAY, TRUMP
 from seatview.games.hokm.ranking import OF_SUITS
 from seatview.games.hokm.rules import (

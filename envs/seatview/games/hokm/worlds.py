@@ -2,11 +2,10 @@
 
 import numpy as np
 
+from seatview.core import kernel, local_array
 from seatview.core.bits import bit, count
 from seatview.core.cards import ALL_CARDS
 from seatview.core.dealing import deal_out
-from seatview.core.jit import kernel
-from seatview.core.memory import local_array
 from seatview.core.rng import Rng, pick
 from seatview.games.hokm.ranking import OF_SUITS
 from seatview.games.hokm.rules import HAND, SEATS, SEEN_FIRST, State

@@ -9,9 +9,10 @@ from itertools import product
 
 import numpy as np
 
+from seatview._support.moved import keep_old_names
+from seatview.core import Array
+from seatview.core.base import MAX_SEATS
 from seatview.core.bits import has
-from seatview.core.record import Array
-from seatview.core.table import MAX_SEATS
 
 FEWEST_FACES, FACES = 2, 6  # of a die; every cup has room for the most
 FACE_LABELS = tuple("123456")
@@ -68,3 +69,6 @@ def _tables() -> tuple[Array, Array, Array]:
 # For kernels. A ladder's number, by `ones`, faces and all dice. Then, by that number, each rung's quantity
 # and face, and the rung above a quantity and face.
 LADDER, BID_AT, RUNG_ABOVE = _tables()
+
+
+keep_old_names(__name__)

@@ -5,9 +5,9 @@ from itertools import product
 
 import numpy as np
 
+from seatview.core import Array
 from seatview.core.contract import Position, tidy
 from seatview.core.positions import Labels, given_hands, read_first, refuse_stock, rest_from_seed
-from seatview.core.record import Array
 from seatview.errors import InvalidInput
 from seatview.games.liars_dice.bids import FACE_LABELS, FACES
 from seatview.games.liars_dice.rules import Rules, State, face_labels

@@ -10,15 +10,14 @@ from typing import Annotated
 
 import numpy as np
 
+from seatview.core import Array, Small, array, kernel
+from seatview.core.base import MAX_SEATS, BaseRules, BaseState, Moves, finish_deal, offer, seat_after, stream
 from seatview.core.bits import bit, count, has, without
 from seatview.core.contract import Setup
-from seatview.core.jit import kernel
+from seatview.core.move_lists import offer_run
 from seatview.core.options import OneOf, Whole
-from seatview.core.record import Array, Small, array
-from seatview.core.rng import Rng, below
-from seatview.core.runs import offer_run
+from seatview.core.rng import Rng, below, digits
 from seatview.core.schema import NONE
-from seatview.core.table import MAX_SEATS, BaseRules, BaseState, Moves, finish_deal, offer, seat_after, stream
 from seatview.games.liars_dice.bids import (
     BID,
     BID_AT,
@@ -131,22 +130,22 @@ def matching(rules: Rules, cup: Array, face: int) -> int:
 
 
 @kernel
-def roll(rng: Rng, dice: int, cup: Array, faces: int) -> None:
+def roll(rng: Rng, dice: int, cup: Array, faces: int = FACES) -> None:
     """Roll a full cup and keep the first `dice`, so that no roll depends on who has lost how many."""
     for face in range(FACES):
         cup[face] = 0
-    digits = below(rng, FULL_ROLLS[faces])
+    rolled = digits(rng, FULL_ROLLS[faces], faces, dice)
     if faces == FACES:  # a constant divides faster
-        _count_faces(digits, dice, cup, FACES)
+        _count_faces(rolled, dice, cup, FACES)
     else:
-        _count_faces(digits, dice, cup, faces)
+        _count_faces(rolled, dice, cup, faces)
 
 
 @kernel
-def _count_faces(digits: int, dice: int, cup: Array, faces: int) -> None:
+def _count_faces(rolled: int, dice: int, cup: Array, faces: int) -> None:
     for _ in range(dice):
-        cup[digits % faces] += 1
-        digits //= faces
+        cup[rolled % faces] += 1
+        rolled //= faces
 
 
 @kernel

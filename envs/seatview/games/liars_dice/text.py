@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import cycle
 
-from seatview.core.actions import agent_name
 from seatview.core.schema import NONE
-from seatview.core.text import listed, seat_name
+from seatview.core.text import agent_name, listed, seat_name
 from seatview.games.liars_dice.bids import FACE_LABELS, FACES, PERUDO, PLAIN, TOP, bid_label, rungs_in
 from seatview.games.liars_dice.rules import Rules, State, bid_labels
 from seatview.games.liars_dice.view import View

@@ -8,10 +8,9 @@ from typing import Annotated, Any, ClassVar
 
 import numpy as np
 
-from seatview.core.jit import kernel
-from seatview.core.record import Array
+from seatview.core import Array, kernel
+from seatview.core.base import SEAT, BaseView, Moves, is_showdown, seat_after, seen_from
 from seatview.core.schema import NONE, Axis, Bag, Choice, Count, Label, Set
-from seatview.core.table import SEAT, BaseView, Moves, is_showdown, seat_after, seen_from
 from seatview.games.liars_dice.bids import FACES, MAX_RUNGS, ONE, PERUDO, WORDS, rungs_in
 from seatview.games.liars_dice.rules import (
     Rules,

@@ -1,8 +1,8 @@
 """Guess the hidden dice. Any seat may make any bid, so every roll of the other cups fits the view."""
 
-from seatview.core.jit import kernel
+from seatview.core import kernel
+from seatview.core.base import is_showdown
 from seatview.core.rng import Rng
-from seatview.core.table import is_showdown
 from seatview.games.liars_dice.bids import FACES, WORDS
 from seatview.games.liars_dice.rules import State, next_with_dice, roll, rungs, was_bid
 from seatview.games.liars_dice.view import View

@@ -1,0 +1,1 @@
+"""Exact methods on a game's whole tree, in sequence form."""

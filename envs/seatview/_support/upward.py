@@ -1,0 +1,38 @@
+"""Every import that goes up to the baselines or the trainer. Each is by name, and made on first use."""
+
+import pkgutil
+from collections.abc import Callable
+from typing import Any
+
+COMMANDS = {
+    "list": ("seatview.cli.catalogue:list_games", "List the games and their baselines."),
+    "show": ("seatview.cli.catalogue:show", "Describe a game: its options, view and actions."),
+    "eval": ("seatview_baselines.arena.command:eval_command", "Score one policy against another."),
+    "compare": (
+        "seatview_baselines.arena.command:compare_command",
+        "Compare two versions of a bot at one table.",
+    ),
+    "tournament": (
+        "seatview_baselines.arena.tournaments.command:tournament_command",
+        "Play a round robin, and rate the policies.",
+    ),
+    "exploit": (
+        "seatview_baselines.exploit.command:exploit_command",
+        "Measure what a best response wins against a policy.",
+    ),
+    "audit": (
+        "seatview.audit.command:audit_command",
+        "Check that nothing hidden leaks and the deal is fair.",
+    ),
+    "play": ("seatview.cli.terminal.play:play_command", "Play in the terminal, against bots or people."),
+    "replay": (
+        "seatview.cli.terminal.watch:replay_command",
+        "Step through a saved game, or write it as a GIF.",
+    ),
+    "train": ("seatview_training.command:train_command", "Train an agent by self-play."),
+}
+
+
+def from_baselines(name: str) -> Callable[..., Any]:
+    """A public function of the baselines."""
+    return pkgutil.resolve_name(f"seatview_baselines:{name}")

@@ -1,0 +1,52 @@
+"""Kernels for the arrays behind `Series` and `Order` fields. A series is items counted from 1, then zeros."""
+
+from seatview._compiler.jit import kernel
+from seatview._compiler.record import Array
+from seatview.core.schema import NONE
+
+
+@kernel
+def length(series: Array) -> int:
+    """How many items it holds."""
+    for place in range(len(series)):
+        if not series[place]:
+            return place
+    return len(series)
+
+
+@kernel
+def append(series: Array, item: int) -> None:
+    """Add an item at the end. The caller makes sure that there is room."""
+    series[length(series)] = item
+
+
+@kernel
+def occurrences(series: Array, item: int) -> int:
+    """How often the item stands in it."""
+    total = 0
+    for place in range(len(series)):
+        total += series[place] == item
+    return total
+
+
+@kernel
+def copy_items(target: Array, source: Array) -> None:
+    """`target[:] = source`, which a kernel cannot write, for two contiguous arrays of one shape."""
+    for place in range(target.size):
+        target.flat[place] = source.flat[place]
+
+
+@kernel
+def ranked(ranks: Array, items: Array) -> int:
+    """List the items of an Order field, first to last, and return how many; -1 if it is no order."""
+    length = 0
+    for item in range(len(ranks)):
+        if ranks[item] > 0:
+            items[length] = NONE
+            length += 1
+    for item in range(len(ranks)):
+        if ranks[item] > 0:
+            if ranks[item] > length or items[ranks[item] - 1] != NONE:
+                return -1
+            items[ranks[item] - 1] = item
+    return length

@@ -1,0 +1,1 @@
+"""What runs a spec: games, worlds, nodes, the drivers, the codec and the rewards."""

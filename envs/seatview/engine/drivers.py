@@ -1,0 +1,235 @@
+"""The compiled loops that Python calls. They trust their arguments: `tables` and `game` check them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from seatview._compiler.prefetch import prefetch
+from seatview._compiler.thread_pool import Job, Shift, take_rows
+from seatview.core import Array, clear, copy, driver, kernel, local, local_array
+from seatview.core.base import MAX_DEALS, WAIT, BaseState, BaseView, Moves
+from seatview.core.contract import GameSpec
+from seatview.core.move_lists import is_listed, write_mask
+from seatview.core.rng import Rng, below, skip
+from seatview.engine.codec import FINE, Piece, decode, encode
+from seatview.engine.kernels import guarded, kernels
+
+NOBODY, REFUSED = -1, -2  # in place of a seat to move: the episode is over, the action is not legal
+IMPLAUSIBLE = -2  # a fault of `read`: every field is in range, but together they make no position
+BLOCK = 16  # rows that are encoded together: few enough for their views to stay in the nearest cache
+_CACHED_ROWS = 2048  # a larger batch outgrows the caches; in a smaller one, prefetching only costs
+_AHEAD = 4  # rows
+_PIECE = Piece.dtype
+_USED_MOVES = 192  # bytes of a list of moves that most steps touch
+
+
+@dataclass(frozen=True)
+class Drivers:
+    """`moves[row]` always lists the legal actions of the seat to move in `states[row]`."""
+
+    begin: Callable[..., None]
+    play: Callable[..., None]
+    play_one: Callable[..., tuple[int, bool]]
+    observe: Callable[..., None]
+    observe_one: Callable[..., None]
+    cycle: Callable[..., None]
+    read: Callable[..., tuple[int, int]]
+    list_legal: Callable[..., None]
+    sample: Callable[..., bool]
+
+
+@driver
+def count_illegal(moves: Array, rows: Array, actions: Array, illegal: Array) -> int:
+    total = 0
+    for index in range(len(rows)):
+        illegal[index] = not is_listed(moves[rows[index]], actions[index])
+        total += illegal[index]
+    return total
+
+
+@driver
+def spot_illegal(job: Job, moves: Array, actions: Array, spotted: Array) -> None:
+    """Set `spotted[0]` if any row's action is illegal."""
+    shift = local(Shift)
+    while take_rows(job, len(moves), shift):
+        for row in range(shift.first, shift.stop):
+            if not is_listed(moves[row], actions[row]):
+                spotted[0] = True
+
+
+@driver
+def pick_random(job: Job, moves: Array, key: int, drawn: int, actions: Array) -> None:
+    """The rows take one draw each from the key's stream, in order, after those already drawn."""
+    shift, rng = local(Shift), local(Rng)
+    while take_rows(job, len(moves), shift):
+        rng.position = key
+        skip(rng, drawn + shift.first)
+        for row in range(shift.first, shift.stop):
+            actions[row] = moves[row].actions[below(rng, moves[row].count)]
+
+
+@driver
+def encode_one(views: Array, pieces: Array, observation: Array) -> None:
+    encode(views, pieces, observation[np.newaxis])
+
+
+@driver
+def encode_many(views: Array, pieces: Array, observations: Array) -> None:
+    for low in range(0, len(views), BLOCK):
+        encode(views[low : low + BLOCK], pieces, observations[low : low + BLOCK])
+
+
+@kernel
+def _any_view(view: BaseView) -> bool:
+    return True
+
+
+@kernel
+def _fetch_ahead(states: Array, moves: Array, observations: Array, masks: Array, row: int) -> None:
+    prefetch(states, row + _AHEAD, states.itemsize)
+    prefetch(moves, row + _AHEAD, _USED_MOVES)
+    prefetch(masks, row + _AHEAD, masks.strides[0])
+    prefetch(observations, row, observations.strides[0])  # it is written when its block is complete
+
+
+@cache
+def view_driver(spec: GameSpec) -> Callable[[Array, int, Array], None]:
+    look = kernels(spec).look
+
+    @driver
+    def view_one(states: Array, seat: int, views: Array) -> None:
+        """Write a seat's view of row 0 into `views[0]`."""
+        look(states[0], seat, views[0])
+
+    return guarded(spec, view_one)
+
+
+@cache
+def drivers(spec: GameSpec) -> Drivers:
+    view_record, compiled, pays_any_step = spec.View, kernels(spec), spec.points_so_far is not None
+    start, advance, look = compiled.begin, compiled.advance, compiled.look
+    list_moves, plausible, imagine = compiled.list_moves, spec.plausible or _any_view, compiled.imagine
+
+    @kernel
+    def turn_to_mover(state: BaseState, view: BaseView, moves: Moves) -> None:
+        look(state, state.to_move, view)
+        list_moves(view, moves)
+
+    @driver
+    def begin(states: Array, moves: Array, rows: Array) -> None:
+        view = local(view_record)
+        for index in range(len(rows)):
+            start(states[rows[index]])
+            turn_to_mover(states[rows[index]], view, moves[rows[index]])
+
+    @driver
+    def play(states: Array, moves: Array, rows: Array, actions: Array) -> None:
+        """Apply one action in each of these rows. WAIT only brings the list of moves up to date."""
+        view = local(view_record)
+        for index in range(len(rows)):
+            if actions[index] != WAIT:
+                advance(states[rows[index]], actions[index])
+            turn_to_mover(states[rows[index]], view, moves[rows[index]])
+
+    @driver
+    def play_one(states: Array, moves: Array, action: int) -> tuple[int, bool]:
+        """Judge and apply an action in row 0. Return the next mover, NOBODY or REFUSED; and if it paid."""
+        state = states[0]
+        if not is_listed(moves[0], action):
+            return REFUSED, False
+        deals = state.deals
+        advance(state, action)
+        turn_to_mover(state, local(view_record), moves[0])
+        return NOBODY if state.done else state.to_move, pays_any_step or state.deals != deals
+
+    @kernel
+    def show(state: BaseState, seat: int, view: BaseView, moves: Moves, mask: Array) -> None:
+        look(state, seat, view)
+        list_moves(view, moves)
+        write_mask(moves, mask)
+
+    @driver
+    def observe(
+        states: Array, rows: Array, seats: Array, pieces: Array, observations: Array, masks: Array
+    ) -> None:
+        views, moves = local_array(view_record, BLOCK), local(Moves)
+        for low in range(0, len(rows), BLOCK):
+            high = min(low + BLOCK, len(rows))
+            for index in range(low, high):
+                show(states[rows[index]], seats[index], views[index - low], moves, masks[index])
+            encode(views, pieces, observations[low:high])
+
+    @driver
+    def observe_one(states: Array, seat: int, pieces: Array, observation: Array, mask: Array) -> None:
+        """Write what a seat sees in row 0. The pieces come as bytes, which Numba types more quickly."""
+        views = local_array(view_record, 1)
+        show(states[0], seat, views[0], local(Moves), mask)
+        encode(views, pieces.view(_PIECE), observation[np.newaxis])
+
+    @driver
+    def cycle(
+        job: Job,
+        states: Array,
+        moves: Array,
+        actions: Array,
+        pieces: Array,
+        observations: Array,
+        masks: Array,
+        seats: Array,
+        rewards: Array,
+        done: Array,
+    ) -> None:
+        """One step of self-play: act, restart if finished, and show the next mover."""
+        views, shift = local_array(view_record, BLOCK), local(Shift)
+        while take_rows(job, len(states), shift):
+            for low in range(shift.first, shift.stop, BLOCK):
+                high = min(low + BLOCK, shift.stop)
+                for row in range(low, high):
+                    if len(states) > _CACHED_ROWS:
+                        _fetch_ahead(states, moves, observations, masks, row)
+                    state = states[row]
+                    if actions[row] != WAIT:
+                        advance(state, actions[row])
+                    for seat in range(rewards.shape[1]):
+                        rewards[row, seat] = state.rewards[seat]
+                    done[row] = state.done
+                    if state.done:
+                        start(state)
+                    turn_to_mover(state, views[row - low], moves[row])
+                    write_mask(moves[row], masks[row])
+                    seats[row] = state.to_move
+                encode(views, pieces, observations[low:high])
+
+    @driver
+    def read(observations: Array, pieces: Array, rules: Array, views: Array) -> tuple[int, int]:
+        """Decode each row. Return the first bad row and its fault, or FINE twice."""
+        for row in range(len(views)):
+            view = views[row]
+            clear(view)
+            copy(view.rules, rules[0])
+            fault = decode(observations[row], pieces, view)
+            if fault != FINE:
+                return row, fault
+            ended = view.winners != 0 if view.done else view.forfeit == 0 and view.deals < MAX_DEALS
+            if not (ended and plausible(view)):
+                return row, IMPLAUSIBLE
+        return FINE, FINE
+
+    @driver
+    def list_legal(views: Array, moves: Array) -> None:
+        list_moves(views[0], moves[0])
+
+    @driver
+    def sample(views: Array, key: int, states: Array, moves: Array) -> bool:
+        rng = local(Rng)
+        rng.position = key
+        if not imagine(views[0], rng, states[0]):
+            return False
+        turn_to_mover(states[0], local(view_record), moves[0])
+        return True
+
+    loops: Any = begin, play, play_one, observe, observe_one, cycle, read, list_legal, sample
+    return Drivers(*(guarded(spec, loop) for loop in loops))

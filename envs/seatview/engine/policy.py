@@ -1,0 +1,132 @@
+"""The policy interface, and how one policy is asked for its moves in many games at once."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import nullcontext
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+
+from seatview._support.naming import describe_failure
+from seatview._support.upward import from_baselines
+from seatview.core import Array
+from seatview.core.rng import derive
+from seatview.engine.actions import as_action, as_actions
+from seatview.engine.game import Game
+from seatview.engine.policy_copies import PolicyCopies
+from seatview.engine.tables import Observation, Tables
+from seatview.errors import PolicyError
+
+POLICY_FAILURES = Exception, SystemExit
+"""What to catch around a policy's code. Its `sys.exit()` must not end the program, and Ctrl-C must."""
+
+_ONE_AT_A_TIME = threading.RLock()
+
+
+@runtime_checkable
+class Policy(Protocol):
+    """It may also have `act_batch`, `probabilities`, `reset`, `name` and `thread_safe`."""
+
+    def act(self, obs: Observation, rng: np.random.Generator) -> int: ...
+
+
+def find_policy(policy: Any, game: Game) -> Policy:
+    """A policy from a name, a checkpoint folder, `module:attribute` or an object."""
+    return from_baselines("load")(policy, game)
+
+
+def policy_name(policy: Policy) -> str:
+    name = getattr(policy, "name", None)
+    return name if isinstance(name, str) else type(policy).__name__
+
+
+def policy_stream(seed: int, *owner: str | int) -> np.random.Generator:
+    """A random stream for one seat's policy. It says nothing about the seed, and so about the deal."""
+    return np.random.default_rng(derive(seed, "policy", *owner))
+
+
+class PolicyFault(PolicyError):
+    """A PolicyError that knows which game it came from, if any one did."""
+
+    def __init__(self, message: str, row: int | None = None) -> None:
+        super().__init__(message)
+        self.row = row
+
+
+class Player:
+    """Asks a policy for legal moves. One that has `reset` remembers, so each game and seat gets a copy."""
+
+    def __init__(self, policy: Policy, game: Game, batched: bool = True) -> None:
+        self.policy = policy
+        self.game = game
+        self._copies = PolicyCopies(policy) if callable(getattr(policy, "reset", None)) else None
+        self.batched = batched and hasattr(policy, "act_batch") and not self._copies
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_remembers" in state:  # a pickle of version 0.1.0, which holds the copies in a dict
+            state["_copies"] = (
+                PolicyCopies(state["policy"], state["_copies"]) if state.pop("_remembers") else None
+            )
+        vars(self).update(state)
+
+    def forget(self, rows: Array) -> None:
+        """Drop the copies of games that have ended."""
+        if self._copies:
+            self._copies.forget(rows)
+
+    def choose(self, tables: Tables, rows: Array, seat: int, rng: np.random.Generator) -> Array:
+        """One legal action for this seat in each of these games, from its observations alone."""
+        return self.choose_for(tables.observe(rows, np.full(len(rows), seat)), rows, seat, rng)
+
+    def choose_for(self, obs: Observation, rows: Array, seat: int, rng: np.random.Generator) -> Array:
+        """The same, given the observations."""
+        masks = obs["action_mask"].copy()  # the policy may write into what it is given
+        with nullcontext() if getattr(self.policy, "thread_safe", False) else _ONE_AT_A_TIME:
+            actions = self._ask(obs, rows, seat, rng)
+        inside = (actions >= 0) & (actions < masks.shape[1])
+        legal = inside & (masks[np.arange(len(masks)), actions * inside] != 0)
+        if not legal.all():
+            first = legal.argmin()
+            refusal = self.game.refusal(int(actions[first]), np.flatnonzero(masks[first]).tolist())
+            raise PolicyFault(f"The policy {policy_name(self.policy)} {refusal}", int(rows[first]))
+        return actions
+
+    def _ask(self, obs: Observation, rows: Array, seat: int, rng: np.random.Generator) -> Array:
+        row = None
+        try:
+            if self.batched:
+                return as_actions(self.policy.act_batch(obs, rng), len(rows))  # type: ignore[attr-defined]
+            actions = np.empty(len(rows), np.int64)
+            for index, row in enumerate(rows.tolist()):
+                # Copies, since a slice would lead back to the other games through its `base`.
+                one = {key: batch[index].copy() for key, batch in obs.items()}
+                actions[index] = as_action(self._act(one, row, seat, rng))
+        except POLICY_FAILURES as error:
+            name = policy_name(self.policy)
+            raise PolicyFault(f"The policy {name} failed with {describe_failure(error)}", row) from error
+        return actions
+
+    def _act(self, obs: Observation, row: int, seat: int, rng: np.random.Generator) -> Any:
+        return self._copies.act(row, seat, obs, rng) if self._copies else self.policy.act(obs, rng)
+
+
+def play_to_the_end(
+    tables: Tables, players: Sequence[Player], streams: Sequence[np.random.Generator]
+) -> None:
+    """Finish every game, given a player and a random stream for each seat. No call holds two seats."""
+    while not tables.states["done"].all():
+        for seat, (player, rng) in enumerate(zip(players, streams, strict=True)):
+            rows = np.flatnonzero((tables.states["to_move"] == seat) & ~tables.states["done"])
+            if len(rows):
+                tables.play(rows, player.choose(tables, rows, seat, rng))
+
+
+def win_shares(tables: Tables) -> Array:
+    """[game, side] of finished games: 1 for a win, split evenly in a tie."""
+    won = tables.states["winners"][:, np.newaxis] >> np.arange(tables.game.num_sides) & 1
+    return won / won.sum(axis=1, keepdims=True)
+
+
+def baseline_names(game: Game) -> dict[str, str]:
+    """The policies that this game has by name, each with a line about it."""
+    return from_baselines("available")(game)

@@ -1,0 +1,44 @@
+import pytest
+
+import seatview
+import seatview_baselines as baselines
+from seatview.audit import audit
+from seatview.errors import InvalidInput
+from seatview_baselines.networks.learned import AGENTS
+from seatview_training import Settings, load_policy, preset
+from tests.training.runs import description
+
+FOLDERS = sorted(file.parent for file in AGENTS.glob("*/policy.json"))
+
+
+@pytest.mark.parametrize("game_id", seatview.registry.BUILT_IN)
+def test_every_game_has_one_that_beats_random(game_id):
+    result = baselines.evaluate(game_id, "learned", "random", deals=150)
+    assert result.to_dict()["policy"] == "learned"
+    assert result.win_share_ci[0] > 1 / seatview.load(game_id).num_sides
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+def test_each_is_small_passes_the_audit_and_comes_from_its_games_preset(folder):
+    game, training = load_policy(folder).game, description(folder)["training"]
+    assert sum(file.stat().st_size for file in folder.iterdir()) < 2_000_000
+    assert audit(game, "learned", deals=20).failures == []
+    assert training["finished"]
+    assert Settings(**training["settings"]) == preset(game, steps=training["settings"]["steps"])
+
+
+def test_the_agent_for_one_die_is_hard_to_exploit_unless_it_stops_mixing():
+    assert baselines.exploitability("liars_dice(dice=1)", "learned").exploitability <= 0.04
+    assert baselines.exploitability("liars_dice(dice=1)", "learned(greedy=True)").exploitability > 0.2
+
+
+def test_it_plays_matches_and_for_points():
+    assert baselines.evaluate("dominoes(match=True, reward=points)", "learned", "random", deals=50).points > 0
+
+
+def test_other_rules_have_none():
+    assert "learned" not in baselines.available("liars_dice(dice=3)")
+    with pytest.raises(InvalidInput, match=r"only for liars_dice and liars_dice\(dice=1\).*seatview train"):
+        baselines.load("learned", "liars_dice(dice=3)")
+    with pytest.raises(InvalidInput, match="Did you mean greedy"):
+        baselines.load("learned(gredy=True)", "liars_dice")

@@ -1,0 +1,148 @@
+"""Small games from outside the package, each with as few parts as its point allows."""
+
+from typing import Annotated
+
+import numpy as np
+
+from seatview import core
+from seatview.core import Amount, Array, Axis, Count, Series, array, below, kernel, places, stream
+
+STOP, ROLL = 1, 2
+ACTION = Axis("action", 2, ("stop", "roll"))
+FRACTION, OWN_STREAM, SAME_STREAM, OTHER_LIMIT, NO_MOVE, NOBODY_WINS, NO_WINNERS = range(1, 8)
+QUIRKS = ("none", "fraction", "own_stream", "same_stream", "other_limit", "no_move", "nobody", "no_winners")
+
+
+class DiceRules(core.BaseRules):
+    quirk: Annotated[int, core.OneOf(QUIRKS, "How the second die is come by, or how the deal ends.")]
+
+
+class DiceState(core.BaseState):
+    rules: DiceRules
+    secret: Annotated[core.Small, core.Hidden()]
+    moves: Annotated[Array, array(np.int16, 2)]
+
+
+class DiceView(core.BaseView):
+    rules: DiceRules
+    on_turn: Annotated[bool, core.Flag(doc="It is this seat's turn.")]
+    moves: Annotated[Array, Series(ACTION, places("turn", 2), doc="The moves so far.")]
+
+
+@kernel
+def deal_dice(state):
+    state.secret = below(stream(state, 0, 0), 4) % 2
+
+
+@kernel
+def second_die(state):
+    """Whether it shows 0 decides the deal."""
+    quirk = state.rules.quirk
+    if quirk == FRACTION:
+        return int(core.uniform(stream(state, 1, 0)) < 0.5)
+    if quirk == OWN_STREAM:
+        return state.key & 0xFFFF
+    if quirk == SAME_STREAM:
+        return below(stream(state, 0, 0), 4)
+    return below(stream(state, int(quirk != OTHER_LIMIT), 0), 3)
+
+
+@kernel
+def step_dice(state, action):
+    """Seat 0 rolls or leaves it to seat 1. The roller wins 3 with a 0, and otherwise loses 1."""
+    core.append(state.moves, action)
+    seat = state.to_move
+    if action == ROLL:
+        won = second_die(state) == 0
+        core.award_deal(state, seat if won else 1 - seat, 3 if won else 1)
+    elif seat == 0:
+        state.to_move = 1
+    elif state.rules.quirk == NO_WINNERS:
+        core.finish_deal(state, 0)
+    else:
+        core.award_deal(state, core.NONE if state.rules.quirk == NOBODY_WINS else state.secret, 0)
+
+
+@kernel
+def view_dice(state, seat, view):
+    view.on_turn = state.to_move == seat and not (state.rules.quirk == NO_MOVE and seat == 1)
+    core.copy_items(view.moves, state.moves)
+
+
+@kernel
+def stop_or_roll(view, moves):
+    if view.on_turn:
+        core.offer(moves, STOP)
+        core.offer(moves, ROLL)
+
+
+DICE = core.GameSpec(
+    name="dice",
+    State=DiceState,
+    View=DiceView,
+    setup=lambda rules: core.Setup(seats=2, sides=2, actions=ACTION.labels, points=(0, 3)),
+    deal=deal_dice,
+    step=step_dice,
+    view=view_dice,
+    legal=stop_or_roll,
+)
+
+GAIN, MOST = 100_001, 400_004
+
+
+class HoardRules(core.WideRules):
+    sides: Annotated[int, core.OneOf((1, 2), "Together, or against each other.")]
+
+
+class HoardState(core.WideState):
+    rules: HoardRules
+    hoards: Annotated[Array, array(np.int32, 2)]
+    turn: core.Small
+
+
+class HoardView(core.WideView):
+    rules: HoardRules
+    on_turn: Annotated[bool, core.Flag(doc="It is this seat's turn.")]
+    turn: Annotated[int, Count(4, doc="Moves so far.")]
+    hoard: Annotated[int, Amount(MOST, least=-MOST, doc="Seat 0's hoard, less seat 1's.")]
+
+
+@kernel
+def deal_nothing(state):
+    pass
+
+
+@kernel
+def hoarded(state, side):
+    return state.hoards[0] + state.hoards[1] if state.rules.sides == 1 else state.hoards[side]
+
+
+@kernel
+def step_hoard(state, action):
+    """Each of four moves may add to the mover's hoard."""
+    state.hoards[state.to_move] += GAIN * (action == ROLL)
+    state.turn, state.to_move = state.turn + 1, 1 - state.to_move
+    if state.turn == 4:
+        core.finish_deal(state, 0)
+        for side in range(state.rules.sides):
+            state.points[side] = hoarded(state, side)
+
+
+@kernel
+def view_hoard(state, seat, view):
+    view.on_turn, view.turn, view.hoard = state.to_move == seat, state.turn, state.hoards[0] - state.hoards[1]
+
+
+HOARD = core.GameSpec(
+    name="hoard",
+    defaults={"reward": "points"},
+    perfect_recall=False,
+    State=HoardState,
+    View=HoardView,
+    setup=lambda rules: core.Setup(seats=2, sides=rules.sides, actions=ACTION.labels, points=(0, MOST)),
+    deal=deal_nothing,
+    step=step_hoard,
+    view=view_hoard,
+    legal=stop_or_roll,
+    points_so_far=hoarded,
+)

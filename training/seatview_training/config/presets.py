@@ -1,0 +1,25 @@
+"""The settings that suit each game."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from seatview.engine.game import Game, GameLike, load_game
+from seatview.registry import find_spec, game_names
+from seatview_baselines.networks.presets import Preset, preset_for
+from seatview_training.config.settings import Settings, layered
+
+
+def preset_of(name: str) -> Preset:
+    """That of a registered game."""
+    return preset_for(find_spec(name)) if name in game_names() else Preset({})
+
+
+def suited_to(game: Game) -> Mapping[str, Any]:
+    """The game's changes to the default settings."""
+    settings = preset_for(game.spec).settings
+    return settings(game.rules) if callable(settings) else settings
+
+
+def preset(game: GameLike, /, **changes: Any) -> Settings:
+    """The settings that suit a game, with these changes."""
+    return layered(suited_to(load_game(game)), changes)

@@ -1,0 +1,249 @@
+"""Every setting of a training run, and the TOML file that holds them."""
+
+import os
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+import tomli_w
+
+from seatview._support.files import check_format, check_utf8, read_text, user_path
+from seatview._support.naming import merge_options, plain, shown, unknown
+from seatview.api.opponents import read_pool
+from seatview.core.options import Option, Real, Switch, Whole, Wholes, whole_if_exact
+from seatview.core.rng import check_seed
+from seatview.engine.policy import policy_name
+from seatview.errors import InvalidInput
+
+FORMAT = 1
+MAX_ROLLOUT = 2**22  # decisions held in memory at once
+HIDDEN = Wholes((), 1, 16_384, 16, "")
+SELF, PAST, NONE = "self", "past", "none"
+POLICY_SETTINGS = ("opponents", "clone", "reference", "score_against")
+BUDGET = ("minutes", "steps")
+_MAX_FILE, _MAX_LINE = 2**16, 2000  # the parser's time grows with the square of a dotted key's length
+_PYTHON_WORD = re.compile(r"^([\w \t-]+=[ \t]*)(true|false|none)\b", re.IGNORECASE | re.MULTILINE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """A policy here is whatever `seatview_baselines.load` takes."""
+
+    minutes: float | None = None
+    """Stop after this long. With no budget of either kind, after 2 minutes."""
+    steps: int | None = None
+    """Stop after this many moves, by all seats. With this budget alone, a seed repeats a run on the cpu."""
+    seed: int = 0
+    """Decides the deals, the first weights and the sampled moves."""
+
+    network: str | Callable[..., Any] = "mlp"
+    """`mlp`, `moves`, or your own: a class or `module:attribute`, called with the game."""
+    hidden: tuple[int, ...] = (256, 128)
+    """Widths of the layers that read the whole view."""
+    move_hidden: tuple[int, ...] = (32, 32)
+    """For `moves`: widths of the layers that all moves share."""
+    critic: bool = False
+    """Estimate values with a second network, which sees every seat's observation."""
+    critic_hidden: tuple[int, ...] = (256, 128)
+    """Widths of its layers."""
+    greedy: bool = False
+    """Whether the saved policy plays its likeliest move by default, or samples."""
+
+    opponents: Any = SELF
+    """`self`, `past`, a policy, or weights for several. One is drawn for each episode."""
+    snapshots: int = 8
+    """How many copies of the network `past` gathers, at even steps of the budget."""
+    clone: Any = None
+    """A policy to imitate at the start; `none` for no warm start."""
+    clone_share: float = 0.1
+    """The share of the budget that goes to that."""
+    clone_learning_rate: float = 0.01
+    """The learning rate meanwhile. A teacher's moves are far less noisy than rewards."""
+
+    num_envs: int = 1024
+    """Games played at once, in each process."""
+    rollout: int = 16
+    """Moves in each game between updates."""
+    epochs: int = 1
+    """Passes over each rollout."""
+    minibatch: int = 512
+    """Decisions in each gradient step, in each process."""
+    learning_rate: float = 2e-3
+    """Of Adam, at the start. It falls to zero with the budget."""
+    entropy: float = 0.1
+    """The entropy bonus at the start."""
+    entropy_end: float = 0.0
+    """The same at the end. In between it falls in a straight line."""
+    clip: float = 0.2
+    """PPO's limit on how far one update moves the probability of an action."""
+    discount: float = 1.0
+    """For each of a seat's own decisions."""
+    gae_lambda: float = 0.9
+    """0 trusts the value estimate at once, 1 waits for the outcome."""
+    value_weight: float = 0.5
+    """Of the value loss against the policy loss."""
+    max_grad_norm: float = 0.5
+    """Longer gradients are cut to this length."""
+
+    magnet: float = 0.0
+    """Above 0, magnetic mirror descent: the weight of the KL divergence from the reference policy."""
+    reference: Any = None
+    """A policy with `probabilities`. With `none`, a copy of the network from the end of any warm start."""
+    magnet_rate: float = 0.0
+    """How far that copy moves toward the network after each update."""
+    proximal: float = 0.0
+    """The weight of the KL divergence from the policy that played the rollout."""
+
+    score_against: Any = None
+    """The policies of the periodic scores. With `none`, `random` and `heuristic`."""
+    scores: int = 10
+    """How often the agent is scored, at even steps of the budget, besides at the start. 0 for never."""
+    score_deals: int = 256
+    """Duplicate deals for each score."""
+    save_every: float = 15.0
+    """Seconds between checkpoints."""
+
+    device: str = "cpu"
+    """For torch, such as `cuda`. The games always run on the processor."""
+    threads: int = 1
+    """For torch, up to the usable cores. More pay only with large layers and idle cores."""
+    bfloat16: bool = False
+    """Train in mixed precision, or warn if the hardware lacks it. It pays only with wide layers."""
+
+    def __post_init__(self) -> None:
+        for name, value in _standard_forms(self).items():
+            object.__setattr__(self, name, value)
+        if self.num_envs * self.rollout > MAX_ROLLOUT:
+            raise InvalidInput(
+                f"num_envs times rollout is at most {MAX_ROLLOUT:,}, not {self.num_envs * self.rollout:,}."
+            )
+
+    def to_dict(self) -> dict[str, Any]:
+        """Ready for JSON or TOML. An unset budget is left out, and an object is given by its name."""
+        stored = {field.name: _stored(getattr(self, field.name)) for field in fields(self)}
+        stored["opponents"] = {}
+        for policy, weight in self.opponents:
+            stored["opponents"][_stored(policy)] = stored["opponents"].get(_stored(policy), 0) + weight
+        kept = {name: value for name, value in stored.items() if value is not None or name not in BUDGET}
+        return {name: NONE if value is None else value for name, value in kept.items()}
+
+    def to_toml(self) -> str:
+        """The text that `read_settings` reads."""
+        return tomli_w.dumps({"format": FORMAT, **self.to_dict()})
+
+
+_LIMITS: Mapping[str, Option] = {
+    "minutes": Real(0, 0.001, 1e6, ""),
+    "steps": Whole(0, 1, 10**15, ""),
+    **dict.fromkeys(("hidden", "move_hidden", "critic_hidden"), HIDDEN),
+    **dict.fromkeys(("critic", "greedy", "bfloat16"), Switch(False, "")),
+    **dict.fromkeys(("snapshots", "epochs"), Whole(0, 1, 100, "")),
+    **dict.fromkeys(("learning_rate", "clone_learning_rate"), Real(0, 0, 1, "")),
+    **dict.fromkeys(("clone_share", "discount", "gae_lambda", "magnet_rate"), Real(0, 0, 1, "")),
+    **dict.fromkeys(("entropy", "entropy_end", "clip"), Real(0, 0, 10, "")),
+    **dict.fromkeys(("value_weight", "magnet", "proximal"), Real(0, 0, 100, "")),
+    "num_envs": Whole(0, 1, 2**16, ""),
+    "rollout": Whole(0, 1, 2**12, ""),
+    "minibatch": Whole(0, 1, MAX_ROLLOUT, ""),
+    "max_grad_norm": Real(0, 1e-6, 1e6, ""),
+    "scores": Whole(0, 0, 10_000, ""),
+    "score_deals": Whole(0, 1, 10**6, ""),
+    "save_every": Real(0, 0, 1e6, ""),
+    "threads": Whole(0, 1, 256, ""),
+}
+
+
+def _standard_forms(given: Settings) -> dict[str, Any]:
+    forms = {
+        name: limits.check(name, limits.typed(getattr(given, name)))
+        for name, limits in _LIMITS.items()
+        if getattr(given, name) is not None or name not in BUDGET
+    }
+    if given.minutes is None and given.steps is None:
+        forms["minutes"] = 2.0
+    if not isinstance(given.device, str):
+        raise InvalidInput(f'device is a name such as "cpu" or "cuda", not {shown(given.device)}.')
+    if not (isinstance(given.network, str) or callable(given.network)):
+        raise InvalidInput(f"network is mlp, moves, module:attribute or a class, not {shown(given.network)}.")
+    listed = given.score_against if isinstance(given.score_against, list | tuple) else [given.score_against]
+    against = tuple(_policy("score_against", policy) for policy in listed)
+    return forms | {
+        "seed": check_seed(whole_if_exact(given.seed)),
+        "device": plain(given.device),
+        "opponents": _pool(given.opponents),
+        "clone": _policy("clone", given.clone),
+        "reference": _policy("reference", given.reference),
+        "score_against": None if against == (None,) else against,
+    }
+
+
+def _pool(given: Any) -> tuple[tuple[Any, float], ...]:
+    policies, chances = read_pool(given)
+    pool = tuple(
+        (_policy("opponents", policy), round(chance, 12))  # so that reading them back changes nothing
+        for policy, chance in zip(policies, chances.tolist(), strict=True)
+        if chance
+    )
+    names = Counter(policy for policy, _ in pool if isinstance(policy, str))
+    for name in (name for name, times in names.items() if times > 1):  # a stored pool has each name once
+        raise InvalidInput(f"opponents has {name} twice. Name it once, with the whole of its weight.")
+    return pool
+
+
+def _policy(setting: str, given: Any) -> Any:
+    if isinstance(given, str | os.PathLike):
+        check_utf8(given)  # it goes into a TOML file
+    if isinstance(given, str):
+        return {NONE: None, SELF: SELF, PAST: PAST}.get(plain(given), given.strip())
+    if isinstance(given, os.PathLike):
+        return os.path.abspath(given)
+    if given is None or callable(given) or hasattr(given, "act"):
+        return given
+    raise InvalidInput(f"{setting} takes policies, such as heuristic, not {shown(given)}.")
+
+
+def _stored(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return list(map(_stored, value))
+    if value is None or isinstance(value, str | int | float):
+        return value
+    return (
+        f"{value.__module__}:{value.__qualname__}" if hasattr(value, "__qualname__") else policy_name(value)
+    )
+
+
+def layered(*layers: Mapping[str, Any]) -> Settings:
+    """Settings from these changes to the defaults, the last winning. A later budget replaces an earlier."""
+    names = [field.name for field in fields(Settings)]
+    merged: dict[str, Any] = {}
+    for layer in layers:
+        changes = merge_options(layer.items())
+        for name in changes.keys() - set(names):
+            raise unknown("setting", name, names)
+        if any(changes.get(name) is not None for name in BUDGET):
+            merged |= dict.fromkeys(BUDGET)
+        merged |= changes
+    return Settings(**merged)
+
+
+def read_settings(file: str | os.PathLike[str]) -> dict[str, Any]:
+    """The changes in a TOML file, checked, for `preset(game, **changes)`."""
+    path = user_path(file)
+    text = read_text(path, _MAX_FILE).replace("\u00a0", " ")  # as in text copied from a web page
+    if max(map(len, text.split("\n"))) > _MAX_LINE:
+        raise InvalidInput(
+            f"{path} cannot be read as TOML: a line is over the limit of {_MAX_LINE:,} characters."
+        )
+    try:
+        changes = tomllib.loads(_PYTHON_WORD.sub(r'\1"\2"', text))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InvalidInput(f"{path} cannot be read as TOML: {error}") from None
+    check_format(str(path), changes.pop("format", FORMAT), FORMAT)
+    try:
+        layered(changes)
+    except InvalidInput as error:
+        raise InvalidInput(f"In {path}: {error}") from None
+    return merge_options(changes.items())

@@ -1,0 +1,1 @@
+"""Networks, the policies that they make, and their checkpoints."""

@@ -1,0 +1,101 @@
+"""A run's folder: who may write in it, and what it says about how the run was made."""
+
+import json
+import os
+import platform
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+import seatview
+from seatview._support.files import check_utf8, user_path, write_whole
+from seatview._support.naming import command_line, plain
+from seatview.errors import InvalidInput
+from seatview_training.config.settings import Settings, layered, read_settings
+
+FORMAT = 1
+SETTINGS = "settings.toml"
+VERSIONS = "versions.json"
+RESUME = "resume.safetensors"
+_LOCK = ".lock"
+_LIBRARIES = "torch", "numpy", "numba", "gymnasium", "pettingzoo"
+
+
+def stored_settings(out: str | os.PathLike[str], *changes: Mapping[str, Any]) -> Settings:
+    """The settings of a run that is to go on. Any that names code to import must be among the changes."""
+    file = user_path(out) / SETTINGS
+    _check_is_run(file.parent)
+    stored = read_settings(file)
+    for name in sorted(stored.keys() - set().union(*changes)):
+        if _may_import(stored[name]):
+            raise InvalidInput(
+                f"In {file}, {name} may name code to import, and a stored run never chooses code to run. "
+                f"If you trust it, add --config {command_line([str(file)])}, or in Python pass the settings."
+            )
+    return layered(stored, *changes)
+
+
+def _may_import(value: Any) -> bool:
+    """Whether it holds `module:attribute`, or a checkpoint with the option `network`."""
+    if isinstance(value, Mapping):
+        return _may_import(list(value.items()))
+    if isinstance(value, list | tuple):
+        return any(map(_may_import, value))
+    return isinstance(value, str) and re.search(r":(?![\\/\d])|\(.*network", plain(value), re.S) is not None
+
+
+def _check_is_run(folder: Path) -> None:
+    if not (folder / SETTINGS).is_file():
+        raise InvalidInput(f"There is no run to resume in {folder}: it has no {SETTINGS}.")
+
+
+@contextmanager
+def claim(folder: Path, resume: bool) -> Iterator[None]:
+    """Hold a folder that is new or empty, or with `resume` one that has a run, against all other runs."""
+    check_utf8(folder)  # for safetensors and TensorBoard
+    if resume:
+        _check_is_run(folder)
+    lock = filelock.FileLock(folder / _LOCK, timeout=0)
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        if not resume and any(not file.name.startswith(".") for file in folder.iterdir()):
+            advice = ", or go on with it by --resume" * (folder / SETTINGS).exists()
+            raise InvalidInput(
+                f"{folder} is not empty, and a run is never overwritten. Choose a new folder{advice}."
+            )
+        try:
+            lock.acquire()
+        except filelock.Timeout:
+            raise InvalidInput(f"Another process is training in {folder}.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def writing(folder: Path) -> Iterator[None]:
+    """Turn a full or forbidden disk into a plain complaint."""
+    try:
+        yield
+    except OSError as error:
+        raise InvalidInput(f"Cannot write a run to {folder}: {error.strerror or error}.") from None
+
+
+def write_settings(folder: Path, settings: Settings) -> None:
+    write_whole(folder / SETTINGS, settings.to_toml().encode())
+
+
+def write_versions(folder: Path, starts: list[dict[str, Any]]) -> None:
+    write_whole(folder / VERSIONS, f"{json.dumps({'format': FORMAT, 'starts': starts}, indent=2)}\n".encode())
+
+
+def versions() -> dict[str, str]:
+    """What this process runs on."""
+    own = {"seatview": seatview.__version__, "python": platform.python_version()}
+    return own | {name: version(name) for name in _LIBRARIES} | {"platform": platform.platform()}

@@ -1,0 +1,189 @@
+"""The course of a run: its budget, and when it is scored and saved."""
+
+import json
+import os
+import time
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
+from typing import Any, Self
+
+import torch
+
+from seatview._support.files import FileInUse, user_path
+from seatview.engine.game import Game, stored_game
+from seatview.errors import InvalidInput
+from seatview_training.config.settings import BUDGET, layered
+from seatview_training.learner import Learner
+from seatview_training.networks import checkpoint
+from seatview_training.networks.policy import NetworkPolicy
+from seatview_training.networks.sizes import installed_memory
+from seatview_training.networks.tensors import Tensors, damaged, read_tensors, under, write_tensors
+from seatview_training.processes import Processes
+from seatview_training.rollout import Rollouts
+from seatview_training.run_folder import folder
+from seatview_training.run_folder.curve import draw_curve
+from seatview_training.run_folder.journal import SCORES, Journal, read_lines
+from seatview_training.run_folder.scoring import Scorer
+
+# The settings that a resumed run may change.
+_FREE = *BUDGET, "greedy", "score_against", "scores", "score_deals", "save_every", "device", "threads"
+_SCORING_SHARE = 0.1  # of a budget in minutes, beyond which scores are skipped
+
+
+class Run:
+    """After each update it keeps a whole copy of the run in memory, so any interruption can save that."""
+
+    def __init__(
+        self,
+        out: str | os.PathLike[str],
+        game: Game,
+        learner: Learner,
+        games: Rollouts,
+        processes: Processes,
+        resume: bool,
+    ) -> None:
+        self.folder, self.game, self.settings = user_path(out), game, learner.settings
+        self._learner, self._games, self._processes, self._resume = learner, games, processes, resume
+        self._scorer = Scorer(game, self.settings)
+        self._progress: dict[str, Any] = {"updates": 0, "steps": 0, "episodes": 0, "seconds": 0.0}
+        self._starts: list[dict[str, Any]] = []
+        self._last_score, self._scoring_seconds = "", 0.0
+
+    @property
+    def updates(self) -> int:
+        return self._progress["updates"]
+
+    @property
+    def spent(self) -> float:
+        """The share of the budget that has been used. All processes agree on it."""
+        return self._share(self._progress)
+
+    @property
+    def news(self) -> str:
+        return "{steps:,} steps, {episodes:,} games".format(**self._progress) + self._last_score
+
+    def __enter__(self) -> Self:
+        with ExitStack() as self._exit:
+            if stored := self._processes.from_leader(self._open):
+                self._restore(*stored)
+            start = {"steps": self._progress["steps"], "processes": self._processes.count}
+            self._starts.append(start | {"device": self.settings.device} | folder.versions())
+            self._keep()
+            if self._processes.leads:
+                self._begin_writing()
+                self._exit.callback(self._finish_writing)
+                if not self.updates and not read_lines(self.folder / SCORES):
+                    self._score()
+            self._exit = self._exit.pop_all()
+        self._began = time.monotonic() - self._progress["seconds"]
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._exit.close()
+
+    def record(self, metrics: Mapping[str, float]) -> None:
+        """Note one more update."""
+        settings, count, before = self.settings, self._processes.count, self.spent
+        own = torch.tensor([self._games.batch.episodes, time.monotonic() - self._began], dtype=torch.float64)
+        episodes, seconds = self._processes.mean(own).tolist()
+        self._progress = {
+            "updates": self.updates + 1,
+            "steps": self._progress["steps"] + count * settings.num_envs * settings.rollout,
+            "episodes": round(episodes * count),
+            "seconds": round(seconds, 3),
+        }
+        if self._processes.leads:
+            with folder.writing(self.folder):
+                self._journal.add_update(self._progress, metrics)
+        is_due = int(self.spent * settings.scores) > int(before * settings.scores)
+        has_time = not settings.minutes or self._scoring_seconds <= _SCORING_SHARE * seconds
+        if self._processes.leads and ((is_due and has_time) or self.spent >= 1):
+            began = time.monotonic()
+            self._score()
+            self._scoring_seconds += time.monotonic() - began
+        self._keep()  # after the score, so that a run which is stopped meanwhile does not go on without it
+        if self._processes.leads and time.monotonic() - self._saved >= settings.save_every:
+            with folder.writing(self.folder), suppress(FileInUse):  # the next save may find it free
+                self._save()
+
+    def _share(self, progress: Mapping[str, Any]) -> float:
+        minutes, steps = self.settings.minutes, self.settings.steps
+        by_time = progress["seconds"] / (60 * minutes) if minutes else 0.0
+        return max(by_time, progress["steps"] / steps if steps else 0.0)
+
+    def _open(self) -> tuple[Tensors, dict[str, Any]] | None:
+        """Claim the folder, and read what is to be resumed."""
+        self._exit.enter_context(folder.claim(self.folder, self._resume))
+        if not self._resume:
+            return None
+        if not (self.folder / folder.RESUME).exists():
+            if (self.folder / checkpoint.WEIGHTS).exists():
+                raise InvalidInput(f"The run in {self.folder} cannot go on: it has no {folder.RESUME}.")
+            return None  # it was killed before its first checkpoint
+        tensors, note = read_tensors(self.folder / folder.RESUME, folder.FORMAT, installed_memory())
+        if not note:
+            raise damaged(self.folder, f"{folder.RESUME} does not describe a run")
+        return tensors, json.loads(note)
+
+    def _restore(self, tensors: Tensors, note: Mapping[str, Any]) -> None:
+        trained_on, count = stored_game(note["game_id"], note["rules"]), note["starts"][-1]["processes"]
+        if (trained_on.id, trained_on.rules) != (self.game.id, self.game.rules):
+            raise InvalidInput(f"The run in {self.folder} is for {trained_on}, not for {self.game}.")
+        if count != self._processes.count:
+            raise InvalidInput(
+                f"The run in {self.folder} has {count} processes, not {self._processes.count}."
+            )
+        then, now = layered(note["settings"]).to_dict(), self.settings.to_dict()
+        for name in sorted((then.keys() | now.keys()) - set(_FREE)):
+            if str(then.get(name)) != str(now.get(name)):  # as text, so the order of the opponents counts
+                raise InvalidInput(
+                    f"The run in {self.folder} has {name}={then.get(name)}, not {now.get(name)}. "
+                    f"A resumed run can change only: {', '.join(_FREE)}."
+                )
+        try:
+            self._learner.restore(tensors)
+            self._games.restore(under(f"games.{self._processes.rank}.", tensors))
+        except (KeyError, IndexError, ValueError, RuntimeError) as error:
+            raise damaged(self.folder, f"{folder.RESUME} does not fit this network ({error})") from None
+        self._progress, self._starts = note["progress"], note["starts"]
+
+    def _keep(self) -> None:
+        games = self._processes.gather(self._games.stored())
+        if self._processes.leads:
+            tensors = {f"games.{rank}.{name}": own[name] for rank, own in enumerate(games) for name in own}
+            self._kept = tensors | self._learner.stored(), self._progress
+
+    def _begin_writing(self) -> None:
+        with folder.writing(self.folder):
+            folder.write_settings(self.folder, self.settings)
+            folder.write_versions(self.folder, self._starts)
+            self._save()
+            self._journal = Journal(self.folder, self._progress["steps"])
+
+    def _finish_writing(self) -> None:
+        with folder.writing(self.folder):
+            self._save()
+            self._journal.close()
+            draw_curve(self.folder, self.game)
+
+    def _score(self) -> None:
+        agent = NetworkPolicy(self.game, self._learner.actor, self.settings.greedy, str(self.folder))
+        scores = self._scorer.score(agent)
+        with folder.writing(self.folder):
+            for score in scores:
+                self._journal.add_score(self._progress, score)
+                self._last_score = ", {win_share:.0%} against {opponent}".format(**score)
+
+    def _save(self) -> None:
+        (tensors, progress), game, settings = self._kept, self.game, self.settings.to_dict()
+        note: dict[str, Any] = {"game_id": game.id, "rules": game.rules.to_dict(), "settings": settings}
+        note |= {"progress": progress, "starts": self._starts}
+        training = {**progress, "finished": self._share(progress) >= 1, "torch": torch.__version__}
+        try:
+            write_tensors(self.folder / folder.RESUME, folder.FORMAT, tensors, json.dumps(note))
+            weights, greedy = under("actor.", tensors), self.settings.greedy
+            checkpoint.save(
+                self.folder, game, self._learner.shape, weights, greedy, training | {"settings": settings}
+            )
+        finally:
+            self._saved = time.monotonic()
