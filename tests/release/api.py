@@ -131,6 +131,8 @@ def _class_losses(path, cls, released):
 
 def _refused(path, released, signature):
     """Try the shortest and the longest call, by position and by keyword. Each argument is its own name."""
+    if re.fullmatch(r"\(\*\w+, \*\*\w+\)", released):  # a type alias, or it handed on all that it was given
+        return
     if signature is None:
         yield f"{path} can no longer be called"
         return
