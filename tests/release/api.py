@@ -11,6 +11,7 @@ import importlib
 import inspect
 import pkgutil
 import re
+from enum import Enum
 from inspect import Parameter, Signature
 from itertools import pairwise
 from pathlib import Path
@@ -119,7 +120,8 @@ def _class_losses(path, cls, released):
     attributes = set().union(*map(_attributes, cls.__mro__))
     for name, description in released.items():
         if name == CALL:
-            yield from losses(path, cls, description)
+            if not issubclass(cls, Enum):  # whose signature is Python's own, and changes with it
+                yield from losses(path, cls, description)
         elif name == BASES:
             bases = [base for base in description.split() if not issubclass(cls, pkgutil.resolve_name(base))]
             yield from (f"{path} is no longer a {base}" for base in bases)
