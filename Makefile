@@ -4,7 +4,7 @@ READY := .venv/ready
 FRAMEWORKS := .venv-frameworks
 OUT := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: setup demo test test-frameworks test-versions test-lowest test-newest lint bench bench-strength
+.PHONY: setup demo check test test-frameworks test-versions test-lowest test-newest lint bench bench-strength
 
 setup: $(READY)
 
@@ -16,6 +16,12 @@ $(READY): pyproject.toml constraints.txt
 demo: setup
 	$(BIN)/seatview train dominoes --minutes 2 --out $(OUT)
 	$(BIN)/python examples/score_agent.py $(OUT)
+
+# What a change most often breaks, in the game that compiles fastest.
+check: lint
+	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 tests/release/test_api.py tests/support/test_names.py \
+		tests/engine/test_limits.py tests/test_registry.py tests/contract tests/engine/test_node.py \
+		-k "kuhn_poker or not (contract or every_game or a_die)"
 
 test: lint
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4

@@ -12,6 +12,7 @@ from seatview._support.moved import keep_old_names
 from seatview.errors import (
     IllegalAction,
     InvalidInput,
+    KernelError,
     MissingExtra,
     OutOfOrder,
     PolicyError,
@@ -31,6 +32,7 @@ __version__ = version("seatview")
 __all__ = [
     "IllegalAction",
     "InvalidInput",
+    "KernelError",
     "MissingExtra",
     "OutOfOrder",
     "PolicyError",

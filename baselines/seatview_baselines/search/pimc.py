@@ -78,7 +78,7 @@ def _drop_trailing(moves: Moves, totals: Array, gap: float) -> None:
 
 
 def pimc(game: GameSpec, own: Baselines) -> BotSpec:
-    if game.rewind and own.solver:
+    if (game.simultaneous or game.rewind) and own.solver:
         raise InvalidInput(f"{game.name} cannot have a solver, whose foe would answer the pending move.")
     state_record, step, imagine = game.State, game.step, kernels(game).imagine
     play_out = playout(game, player_of_worlds(own))

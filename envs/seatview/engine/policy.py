@@ -1,5 +1,6 @@
 """The policy interface, and how one policy is asked for its moves in many games at once."""
 
+import os
 import threading
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -21,6 +22,8 @@ POLICY_FAILURES = Exception, SystemExit
 """What to catch around a policy's code. Its `sys.exit()` must not end the program, and Ctrl-C must."""
 
 _ONE_AT_A_TIME = threading.RLock()
+if hasattr(os, "register_at_fork"):  # the thread that holds it may be left behind
+    os.register_at_fork(after_in_child=_ONE_AT_A_TIME._at_fork_reinit)  # type: ignore[attr-defined]
 
 
 @runtime_checkable

@@ -22,6 +22,7 @@ from seatview.core.base import WAIT, BaseView, Moves
 from seatview.core.bits import count, members
 from seatview.core.contract import GameSpec
 from seatview.core.rng import Rng, mix, pick, uniform
+from seatview.engine.kernels import guarded
 from seatview_baselines.bot import NO_MOVE
 from seatview_baselines.search.prediction.estimate import estimator
 from seatview_baselines.search.prediction.layers import (
@@ -171,4 +172,4 @@ def decider(game: GameSpec, evaluation: Callable[[Any], float]) -> Decider:
         _note(desk, top, rng, reasons)
         return True
 
-    return Decider(choose, explain)
+    return Decider(choose, guarded(game, explain))

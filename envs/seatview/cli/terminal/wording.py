@@ -17,6 +17,8 @@ def outcome(replay: Replay) -> str:
     game, result = replay.game, replay.to_dict()["result"]
     if not result["finished"]:
         return "The game was not finished."
+    if game.traits.cooperative:
+        return f"The team scored {result['scores'][0]}."
     if len(result["winners"]) == game.num_sides:
         return "The game was a draw."
     seats = (seat for seat in range(game.num_seats) if game.side_of(seat) in result["winners"])
