@@ -29,7 +29,7 @@ from seatview.core.base import (
     stream,
 )
 from seatview.core.bits import bit, count, first_few, has, highest, lowest, members, set_of, without
-from seatview.core.contract import Finding, GameSpec, Played, Position, Setup, tidy
+from seatview.core.contract import Finding, GameSpec, Hands, Played, Position, Setup, tidy
 from seatview.core.dealing import deal_out
 from seatview.core.hands import hidden_hands
 from seatview.core.move_lists import offer_run
@@ -84,6 +84,7 @@ __all__ = [
     "Finding",
     "Flag",
     "GameSpec",
+    "Hands",
     "Hidden",
     "InvalidInput",
     "Labels",

@@ -51,6 +51,27 @@ class Finding:
     detail: str
 
 
+@dataclass(frozen=True)
+class Hands:
+    """For a two-seat game in which the hands are the only secret, and never change, as in liar's dice.
+
+    Chance deals the hands, may choose which seat opens, and does nothing else. Both seats see every move.
+    Whose turn it is, which moves are legal and when the deal ends do not depend on the hands.
+    """
+
+    member: str
+    """The member of `State` that holds them, with a row for each seat."""
+    listed: Callable[[Any], tuple[Any, Any]]
+    """(rules) Every value of such a row, and the probabilities: one for each hand if the seats' hands are
+    independent, and otherwise a matrix by the opener's hand and the other's."""
+    showdown: Sequence[str] = ()
+    """The members of a finished `State` that, with the hands, decide the result. Endings that agree in them
+    are scored once for all pairs of hands. By default every ending is scored by itself, which is slower."""
+    closing: Sequence[str] = ()
+    """The actions that bring a deal to its end soonest. Where a search stops, it plays the first of them that
+    is legal, or else the lowest legal action."""
+
+
 def tidy(text: str) -> str:
     """Text without case or spaces, but for a space between two digits, so that typed forms compare equal."""
     spaced = " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
@@ -131,6 +152,8 @@ class GameSpec:
     starts: Callable[[Any], Iterable[Position]] | None = None
     """(rules) Every first deal, lazily, all equally likely. It serves exact methods where `deal` draws far
     more than matters, as when it shuffles a pack of which most stays out of play."""
+    hands: Hands | None = None
+    """It lets a best response search over all hands at once, in a game too large for exact methods."""
     audits: Sequence[Callable[..., Finding]] = ()
     """(game, policy, seed, deals) Further checks that suit this game alone."""
 

@@ -22,6 +22,7 @@ class Traits:
     sampler: bool = _trait("has no sampler (sample_world in its spec)")
     positions: bool = _trait("has no fixed positions (position and arrange in its spec)")
     twins: bool = _trait("has no twins (twin in its spec)")
+    hands: bool = _trait("does not list its hands (hands in its spec)")
 
     @classmethod
     def of(cls, spec: GameSpec, sides: int) -> Self:
@@ -34,6 +35,7 @@ class Traits:
             sampler=spec.sample_world is not None,
             positions=spec.arrange is not None,
             twins=spec.twin is not None,
+            hands=spec.hands is not None,
         )
 
     def lacking(self, trait: str) -> str | None:

@@ -1,7 +1,7 @@
 """Liar's dice, version 0."""
 
 from seatview.core.contract import GameSpec
-from seatview.games.liars_dice import events, positions, rules, spelling, text, twin, view, worlds
+from seatview.games.liars_dice import events, hands, positions, rules, spelling, text, twin, view, worlds
 
 SPEC = GameSpec(
     name="liars_dice",
@@ -47,4 +47,5 @@ SPEC = GameSpec(
     pack=rules.face_labels,
     twin=twin.twin,
     starts=positions.starts,
+    hands=hands.HANDS,
 )
