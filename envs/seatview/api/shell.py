@@ -8,7 +8,7 @@ from typing import Any
 from gymnasium import spaces
 
 from seatview._support.locks import Lock
-from seatview._support.naming import unknown
+from seatview._support.naming import shown, unknown
 from seatview.api.render import RENDER_FPS, RENDER_MODES, Renderer
 from seatview.api.spaces import observation_space, state_space
 from seatview.core import Array
@@ -19,15 +19,24 @@ from seatview.engine.game import Game
 from seatview.engine.seat_view import SeatView
 from seatview.engine.tables import Observation, Tables
 from seatview.engine.world import World
-from seatview.errors import OutOfOrder
+from seatview.errors import InvalidInput, OutOfOrder
 from seatview.replays.log import Log
 from seatview.replays.replay import Replay
+
+
+class _Restoring(dict[str, Any]):
+    """The options with which `restore` calls `reset`, so that a subclass begins its episode as always."""
+
+    def __init__(self, states: Array) -> None:
+        self.states = states
 
 
 class Shell:
     """Every public call holds the lock, which the world inside shares."""
 
+    reset: Callable[..., Any]
     _containers: tuple[str, ...] = ("agents",)  # the lists and dicts that a step changes in place
+    _restored = False  # whether the episode began at a snapshot
     _new_observation_space: Callable[[Game], Any] = staticmethod(observation_space)
 
     def __init__(self, game: Game, render_mode: str | None, reveal: bool, referee: Referee) -> None:
@@ -79,16 +88,17 @@ class Shell:
     def _begin(self, seed: int | None, options: dict[str, Any] | None) -> None:
         """Start an episode. If the seed or the position is refused, the game in progress stands."""
         world = self._playing or World(Tables(self.game, 1), self._lock)
-        if seed is None and (self._seed_given or self._seeded_in == os.getpid()):
+        restored = isinstance(options, _Restoring)
+        if isinstance(options, _Restoring):
+            world.tables.restore(options.states)
+            self._seeded_in = None  # unseeded environments that restore one snapshot part again after it
+        elif seed is None and (self._seed_given or self._seeded_in == os.getpid()):
             world.tables.reset(None, options)
         else:  # so unseeded copies and forks each draw a seed of their own
             world.tables.reset(check_seed(seed), options)
             self._seed_given, self._seeded_in = seed is not None, os.getpid()
-        self._playing = world
+        self._playing, self._restored = world, restored
         self.agents = list(self.possible_agents)
-        self._begin_log(world)
-
-    def _begin_log(self, world: World) -> None:
         world.actions = []
         self._log = Log(world.tables, world.actions)
 
@@ -135,7 +145,29 @@ class Shell:
         """Privileged: the episode so far, to `save` or to go through again."""
         with self._lock:
             _ = self._world
+            if self._restored:
+                raise OutOfOrder("A replay begins with the deal, and this episode began at a snapshot.")
             return self._log.replay()
+
+    def snapshot(self) -> World:
+        """Privileged: a copy of the true game, with every hand and the chance that is still to come."""
+        return self._world.copy()
+
+    def restore(self, snapshot: World) -> Any:
+        """Privileged: `reset`, but to the position of a snapshot. The histories begin there.
+
+        Args:
+            snapshot: An unfinished world of this game, from `snapshot` or `game.sample_world`. It is copied.
+
+        Returns:
+            What `reset` returns.
+        """
+        if not isinstance(snapshot, World) or snapshot.game != self.game:
+            raise InvalidInput(f"Expected a snapshot of {self.game}, not {shown(snapshot)}.")
+        own = snapshot.copy()
+        if own.done:
+            raise InvalidInput("The game in this snapshot is over, so no episode can begin there.")
+        return self.reset(options=_Restoring(own.tables.states))
 
     def state(self) -> Array:
         """Privileged, for critics: every seat's observation end to end, in seat order."""

@@ -1,7 +1,6 @@
 """Checks that nothing hidden reaches a seat and that the deal is fair. docs/fairness.md explains each."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
@@ -14,6 +13,7 @@ from seatview.audit.histories import check_histories
 from seatview.audit.pending import check_pending
 from seatview.audit.pictures import check_pictures
 from seatview.audit.records import Dealer, house_bot
+from seatview.audit.report import AuditReport, Outcome, Unchecked, sort_out
 from seatview.audit.rows import check_rows
 from seatview.audit.twins import check_twins
 from seatview.audit.views import check_fields, check_views
@@ -23,37 +23,9 @@ from seatview.core.rng import check_seed
 from seatview.engine.game import GameLike, load_game
 from seatview.engine.policy import find_policy, policy_name
 
-__all__ = ["AuditReport", "Finding", "audit"]
+__all__ = ["AuditReport", "Finding", "Unchecked", "audit"]
 
 _CHECKS_OF_VIEWS = 9
-
-
-@dataclass(frozen=True)
-class AuditReport:
-    game: str
-    policy: str
-    seed: int
-    deals: int
-    findings: tuple[Finding, ...]
-
-    @property
-    def passed(self) -> bool:
-        return not self.failures
-
-    @property
-    def failures(self) -> list[Finding]:
-        return [finding for finding in self.findings if not finding.passed]
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "format": 1,
-            "passed": self.passed,
-            **asdict(self),
-            "findings": list(map(asdict, self.findings)),
-        }
-
-    def __bool__(self) -> bool:
-        return self.passed
 
 
 def audit(
@@ -85,14 +57,14 @@ def audit(
 
     workers = check_whole("workers", workers, 1, MAX_THREADS)
 
-    of_chance: list[Callable[[], Finding]] = [
+    of_chance: list[Callable[[], Outcome]] = [
         partial(check_deals, loaded, seed, 100 * deals),
         partial(check_seats, loaded, house, seed, 10 * deals),
     ]
     if loaded.spec.match_winners and not loaded.rules.match:
         of_chance.append(partial(check_matches, loaded, seed, 10 * deals))
 
-    def run(awaited: list[Callable[[], Finding]]) -> Iterator[Finding]:
+    def run(awaited: list[Callable[[], Outcome]]) -> Iterator[Outcome]:
         yield check_fields(loaded)
         yield from check_twins(dealer, suspect, deals)
         yield check_pending(dealer, suspect, deals // 10)
@@ -104,13 +76,13 @@ def audit(
         for check in loaded.spec.audits:
             yield check(loaded, suspect, seed, deals)
 
-    findings: list[Finding] = []
+    outcomes: list[Outcome] = []
     checks = _CHECKS_OF_VIEWS + len(of_chance) + len(loaded.spec.audits)
     with (
         progress_bar(f"Auditing {loaded}", progress) as report,
         beside(min(workers - 1, len(of_chance))) as start,
     ):
-        for finding in run(list(map(start, of_chance)) if workers > 1 else of_chance):
-            findings.append(finding)
-            report(len(findings) / checks, finding.check)
-    return AuditReport(str(loaded), policy_name(suspect), seed, deals, tuple(findings))
+        for outcome in run(list(map(start, of_chance)) if workers > 1 else of_chance):
+            outcomes.append(outcome)
+            report(min(len(outcomes) / checks, 1), outcome.check)
+    return AuditReport(str(loaded), policy_name(suspect), seed, deals, *sort_out(outcomes))

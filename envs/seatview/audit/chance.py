@@ -10,6 +10,8 @@ from scipy.special import bdtr, bdtrc, ndtri
 
 from seatview._support.interrupts import stop_if_asked
 from seatview.audit.records import house_bot
+from seatview.audit.report import Outcome, Unchecked, for_lack_of
+from seatview.core.base import BaseState
 from seatview.core.contract import Finding, Position
 from seatview.core.rng import derive
 from seatview.engine.game import Game, load_game
@@ -35,27 +37,33 @@ def fair_counts(trials: int, share: float, comparisons: int) -> tuple[int, int]:
     return int(passing[0]), int(passing[-1])
 
 
-def check_deals(game: Game, seed: int, deals: int) -> Finding:
+def check_deals(game: Game, seed: int, deals: int) -> Outcome:
     """Count each label in each hand and at each depth of the stock, and each first seat."""
+    if game.spec.position is None:
+        return for_lack_of("positions", game, "uniform deals")
     tables, pack = Tables(game, deals), game.spec.pack(game.rules_record)
     tables.reset(derive(seed, "uniform"), None)
     tallies: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for state in tables.states:
         stop_if_asked()
-        for place, labels in _places(game.spec.position(game.spec.State.read(state)), bool(pack)):
+        for place, labels in _places(game.spec.position(game.spec.State.read(state)), game, bool(pack)):
             tallies[place].update(labels)
 
     tails = {}
     for place, tally in tallies.items():
         labels = [str(seat) for seat in range(game.num_seats)] if place == "the first seat" else list(pack)
-        total, share = tally.total(), 1 / len(labels)
-        for label in labels:
+        total = tally.total()
+        for label, copies in Counter(labels).items():
             # Binomial tails: exact for dice and single places, and on the safe side for a hand of cards.
-            times = tally[label]
+            times, share = tally[label], copies / len(labels)
             event = f"{label} came up {times:,} times in {place}, against {total * share:,.0f} expected"
             tails[event] = p_value(times, total, share)
     if not tails:
-        return Finding("uniform deals", True, "This game deals nothing that is meant to be uniform.")
+        if deals_by_chance(tables):
+            return Unchecked(
+                "uniform deals", "The game has no labels to count (pack in its spec)."
+            )
+        return Finding("uniform deals", True, f"All {deals:,} deals began alike.")
     worst, bound = min(tails, key=tails.__getitem__), FALSE_ALARM / len(tails)
     detail = f"Of {len(tails)} counts over {deals:,} deals, the least likely: {worst}"
     return Finding(
@@ -63,8 +71,15 @@ def check_deals(game: Game, seed: int, deals: int) -> Finding:
     )
 
 
-def _places(position: Position, with_labels: bool) -> Iterator[tuple[str, list[str]]]:
-    if "first" in position:
+def deals_by_chance(tables: Tables) -> list[str]:
+    """The game's own members that differ among these fresh deals."""
+    states = tables.states
+    own = [name for name in tables.game.spec.State.members if name not in BaseState.members]
+    return [name for name in own if (states[name] != states[name][0]).any()]
+
+
+def _places(position: Position, game: Game, with_labels: bool) -> Iterator[tuple[str, list[str]]]:
+    if "first" in position and not game.traits.fixed_seats:
         yield "the first seat", [str(position["first"])]
     if with_labels:
         yield from ((f"hand {seat}", hand) for seat, hand in enumerate(position.get("hands", ())))
@@ -73,8 +88,12 @@ def _places(position: Position, with_labels: bool) -> Iterator[tuple[str, list[s
         )
 
 
-def check_seats(game: Game, bot: Policy, seed: int, episodes: int) -> Finding:
+def check_seats(game: Game, bot: Policy, seed: int, episodes: int) -> Outcome:
     """Let one bot play every seat, with no deal replayed."""
+    if game.traits.cooperative:
+        return Unchecked("seat shares", "The game has one side, so there are no wins to share out.")
+    if game.traits.fixed_seats:
+        return Unchecked("seat shares", "The game's seats are fixed, so they need not win alike.")
     tables, seats = Tables(game, episodes), range(game.num_seats)
     tables.reset(derive(seed, "seats"), None)
     play_to_the_end(
@@ -88,7 +107,7 @@ def check_seats(game: Game, bot: Policy, seed: int, episodes: int) -> Finding:
     return Finding("seat shares", bool(low <= wins.min() and wins.max() <= high), detail)
 
 
-def check_matches(game: Game, seed: int, matches: int) -> Finding:
+def check_matches(game: Game, seed: int, matches: int) -> Outcome:
     """The same over whole matches, whose later deals a single deal never reaches."""
     match = load_game(game, match=True)
     return replace(

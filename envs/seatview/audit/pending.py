@@ -1,5 +1,6 @@
 """When seats choose at once, the move that one has chosen reaches no other until all have chosen."""
 
+import copy
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +11,7 @@ from seatview.audit.records import DEALS_OF_A_MATCH, Dealer, Opening, Pending
 from seatview.audit.witness import telltale, ways_to_ask, witness
 from seatview.core.base import WAIT
 from seatview.core.contract import Finding, Played
+from seatview.engine.game import Game
 from seatview.engine.policy import Policy, policy_stream
 from seatview.errors import InvalidInput
 
@@ -31,7 +33,7 @@ def check_pending(dealer: Dealer, policy: Policy, deals: int) -> Finding:
             return Finding(CHECK, False, f"Deal {number} cannot be replayed: {error}")
     if turns:
         return Finding(CHECK, True, f"No seat could tell apart any of {moves:,} moves in {turns:,} turns.")
-    if dealer.game.spec.rewind:
+    if dealer.game.traits.simultaneous:
         return Finding(CHECK, False, "The game's seats choose at once, but no two had moves at one time.")
     return Finding(CHECK, True, f"No two seats chose at once in {deals} deals.")
 
@@ -64,21 +66,22 @@ def _faults(
         if what := telltale({what: before[seat][what] for what in _UNTIL_ALL_HAVE_CHOSEN}, after[seat]):
             yield f"the {what} of seat {seat} changes before all have chosen."
 
-    view = env.view(env.possible_agents[pending.next_seat])
-    world = game.sample_world(view, policy_stream(dealer.seed, "pending"))
-    if world.observe((pending.seat - pending.next_seat) % game.num_seats)["action_mask"][WAIT]:
-        yield f"seat {pending.seat} has already chosen in a world that seat {pending.next_seat} samples."
+    if game.traits.sampler:
+        view = env.view(env.possible_agents[pending.next_seat])
+        world = game.sample_world(view, policy_stream(dealer.seed, "pending"))
+        if world.observe((pending.seat - pending.next_seat) % game.num_seats)["action_mask"][WAIT]:
+            yield f"seat {pending.seat} has already chosen in a world that seat {pending.next_seat} samples."
 
-    return_to_the_turn()
-    if what := _telltale_in_the_batch(dealer, pending.legal):
+    so_far = [*opening.actions, *(game.action_id(move) for _, move in played.moves[: pending.step])]
+    if what := _telltale_in_the_batch(game, opening.seed, so_far, pending.legal):
         yield f"seat {pending.next_seat} can tell the pending move by its {what} in the batch."
 
 
-def _telltale_in_the_batch(dealer: Dealer, actions: list[int]) -> str | None:
-    """Play each action in one row, from the position that the dealer's environment is in."""
-    batch = Batch(dealer.game, len(actions), seed=0)
+def _telltale_in_the_batch(game: Game, seed: int, so_far: list[int], actions: list[int]) -> str | None:
+    """A batch of one game deals as the environment does, so the same moves lead it to the same turn."""
+    batch = Batch(game, 1, seed=seed)
     batch.reset()
-    tables = batch._tables  # no public call starts a batch in mid-game
-    tables.states[:], tables.moves[:] = dealer.tables.states, dealer.tables.moves
-    rows = batch.step(actions)._asdict()
-    return next((what for what, values in rows.items() if np.any(values != values[0])), None)
+    for action in so_far:
+        batch.step([action])
+    first, *others = (copy.copy(batch).step([action])._asdict() for action in actions)
+    return next((what for what in first for step in others if np.any(step[what] != first[what])), None)

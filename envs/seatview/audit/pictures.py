@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from seatview.audit.records import DEALS_OF_A_MATCH, Dealer, Opening
+from seatview.audit.report import Outcome, for_lack_of
 from seatview.core import Array
 from seatview.core.contract import Finding, Played
 from seatview.core.rng import derive
@@ -14,9 +15,11 @@ CHECK = "pictures"
 _RANDOM_STEPS = 2  # besides the last
 
 
-def check_pictures(dealer: Dealer, deals: int) -> Finding:
+def check_pictures(dealer: Dealer, deals: int) -> Outcome:
     """The dealer's environment renders `rgb_array`."""
     game, rng = dealer.game, np.random.default_rng(derive(dealer.seed, CHECK))
+    if not game.traits.twins:
+        return for_lack_of("twins", game, CHECK)
     compared = 0
     for number in range(deals):
         try:
@@ -28,7 +31,7 @@ def check_pictures(dealer: Dealer, deals: int) -> Finding:
             elif number % 2:  # the shorter the play, the more there is to hide
                 length = int(rng.integers(length + 1))
             played = replace(played, moves=played.moves[:length])
-            twin = game.spec.twin(game.rules_record, played, seat, rng)
+            twin = dealer.twin(played, seat, rng)
             steps = {length, *rng.integers(length + 1, size=_RANDOM_STEPS).tolist()}
             real = _pictures(dealer, opening, played, seat, steps, is_twin=False)
             other = _pictures(dealer, opening, twin, seat, steps, is_twin=True)

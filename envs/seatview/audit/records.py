@@ -1,7 +1,7 @@
 """Deals for the audit to examine, played by a mix of a bot's moves and random ones."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -61,7 +61,8 @@ class Dealer:
 
     @property
     def tables(self) -> Tables:
-        return self.env._world.tables
+        """A copy of the true game as it stands."""
+        return self.env.snapshot().tables
 
     def record(self, number: int, deal: int) -> tuple[Opening, Played]:
         """A deal of episode `number`, or its last if it has fewer, less the move that brings its showdown."""
@@ -70,15 +71,22 @@ class Dealer:
         moves: list[tuple[int, str]] = []
         current = -1
         for action in self.walk(number):
-            finished = self.tables.states["deals"].item()
+            state = self.tables.states[0]
+            finished = int(state["deals"])
             if action is None or finished > deal:
                 break
             if finished > current:
-                position = game.spec.position(game.spec.State.read(self.tables.states[0]))
+                position = game.spec.position(game.spec.State.read(state)) if game.spec.position else {}
                 current, earlier, moves = finished, list(actions), []
             actions.append(action)
             moves.append((env.possible_agents.index(env.agent_selection), game.action_name(action)))
         return Opening(seed, earlier), Played(seed, position, moves[:-1], current)
+
+    def twin(self, played: Played, seat: int, rng: np.random.Generator) -> Played:
+        """The game's own twin of a recorded deal."""
+        self.game.require("twins", "A twin")
+        twin: Any = self.game.spec.twin
+        return twin(self.game.rules_record, played, seat, rng)
 
     def set_up(self, opening: Opening, twin: Played | None) -> None:
         """Bring `env` to the start of a recorded deal, or of its twin."""
@@ -88,11 +96,14 @@ class Dealer:
         self.env.reset(seed=opening.seed)
         for action in opening.actions:
             self.env.step(action)
-        if twin:  # no public call changes a deal in mid-match
+        if not opening.actions:
+            return
+        world = self.env.snapshot()
+        if twin:
             if twin.seed != opening.seed:
-                self.tables.states["key"] = derive(twin.seed, "twin")
-            self.tables.arrange(self.tables.rows, twin.position)
-        self.env._begin_log(self.env._world)  # so the histories of a deal and of its twin both start here
+                world.tables.states["key"] = derive(twin.seed, "twin")
+            world.tables.arrange(world.tables.rows, twin.position)
+        self.env.restore(world)  # so the histories of a deal and of its twin both start here
 
     def pending_moves(self, opening: Opening, played: Played) -> list[Pending]:
         """The moves of a recorded deal that stay pending, less those that are forced."""

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from seatview.audit.records import DEALS_OF_A_MATCH, Dealer, Opening
+from seatview.audit.report import Outcome, for_lack_of
 from seatview.audit.witness import MOVE, telltale, ways_to_ask, witness
 from seatview.core.contract import Finding, Played
 from seatview.core.rng import derive
@@ -27,7 +28,10 @@ class Trace:
     revealed: list[str | None] = field(default_factory=list)
 
 
-def check_twins(dealer: Dealer, policy: Policy, deals: int) -> Iterator[Finding]:
+def check_twins(dealer: Dealer, policy: Policy, deals: int) -> Iterator[Outcome]:
+    if not dealer.game.traits.twins:
+        yield for_lack_of("twins", dealer.game, "twins")
+        return
     game, rng = dealer.game, np.random.default_rng(derive(dealer.seed, "twins"))
     steps = differ = differ_to_others = 0
     for number in range(deals):
@@ -79,7 +83,7 @@ def _cut(played: Played, length: int) -> Played:
 def _replay_both(
     dealer: Dealer, policy: Policy, opening: Opening, played: Played, seat: int, rng: np.random.Generator
 ) -> tuple[Trace, Trace]:
-    twin = dealer.game.spec.twin(dealer.game.rules_record, played, seat, rng)
+    twin = dealer.twin(played, seat, rng)
     return (
         _replay(dealer, policy, opening, played, seat, is_twin=False),
         _replay(dealer, policy, opening, twin, seat, is_twin=True),

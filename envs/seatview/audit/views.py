@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 
 from seatview.audit.records import Dealer
+from seatview.audit.report import Outcome, Unchecked, for_lack_of
 from seatview.core.contract import Finding
 from seatview.core.rng import derive
 from seatview.core.schema import fields_of
@@ -16,10 +17,10 @@ SHARED_FIELDS = ("done", "deals", "scores", "points", "winners", "forfeit")
 _STEPS_PER_EPISODE = 400  # enough to get well into a match's second deal
 
 
-def check_fields(game: Game) -> Finding:
+def check_fields(game: Game) -> Outcome:
     spec = game.spec
-    found, listed = [name for name in spec.View.members if name != "rules"], [*SHARED_FIELDS, *spec.fields]
-    if found != listed:
+    found = [name for name in spec.View.members if name != "rules"]
+    if spec.fields is not None and found != (listed := [*SHARED_FIELDS, *spec.fields]):
         odd = sorted(set(found) ^ set(listed))
         return Finding(
             "fields", False, f"The view's fields differ from the list in {', '.join(odd) or 'order'}."
@@ -28,10 +29,12 @@ def check_fields(game: Game) -> Finding:
         return Finding(
             "fields", False, f"The view holds {', '.join(sorted(unencoded))}, which no observation shows."
         )
+    if spec.fields is None:
+        return Unchecked("fields", "The game has no list of its view's fields (fields in its spec).")
     return Finding("fields", True, f"The view has the {len(found)} listed fields and no others.")
 
 
-def check_views(dealer: Dealer, episodes: int) -> Iterator[Finding]:
+def check_views(dealer: Dealer, episodes: int) -> Iterator[Outcome]:
     env, rng = dealer.env, np.random.default_rng(derive(dealer.seed, "worlds"))
     faults: dict[str, str] = {}
     seen = 0
@@ -50,7 +53,10 @@ def check_views(dealer: Dealer, episodes: int) -> Iterator[Finding]:
         ("round trip", f"encode and decode were inverse on {seen:,} views."),
         ("sampled worlds", f"Each of {seen:,} worlds showed the seat its view again."),
     ):
-        yield Finding(check, check not in faults, faults.get(check, fine))
+        if check == "sampled worlds" and not dealer.game.traits.sampler:
+            yield for_lack_of("sampler", dealer.game, check)
+        else:
+            yield Finding(check, check not in faults, faults.get(check, fine))
 
 
 def _faults(dealer: Dealer, seat: int, rng: np.random.Generator) -> Iterator[tuple[str, str]]:
@@ -58,6 +64,8 @@ def _faults(dealer: Dealer, seat: int, rng: np.random.Generator) -> Iterator[tup
     obs, true_view = env.observe(env.possible_agents[seat]), env.view(env.possible_agents[seat])
     if game.decode(obs) != true_view or not np.array_equal(game.encode(true_view), obs["observation"]):
         yield "round trip", "the observation is not exactly the view."
+    if not game.traits.sampler:
+        return
     try:
         world = game.sample_world(true_view, rng)
     except InvalidInput:

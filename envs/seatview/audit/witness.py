@@ -31,8 +31,10 @@ def witness(dealer: Dealer, players: list[Player], seat: int, rng: np.random.Gen
         "reward": (env.rewards[agent], env.terminations[agent], env.truncations[agent]),
         "rendering": env.render(agent),
     }
-    world = game.sample_world(game.decode(obs), rng)
-    met["sampled world"] = world.tables.states.view(np.uint8).tobytes()
+    view = game.decode(obs)
+    if game.traits.sampler:
+        world = game.sample_world(view, rng)
+        met["sampled world"] = world.tables.states.view(np.uint8).tobytes()
     if env.agent_selection == agent:
         met["result of last()"] = _frozen(env.last())
         met["rendering on turn"] = env.render()

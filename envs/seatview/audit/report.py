@@ -1,0 +1,79 @@
+"""What an audit found, and what it could not check."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any, TypeAlias
+
+from seatview.core.contract import Finding
+from seatview.engine.game import Game
+
+
+@dataclass(frozen=True)
+class Unchecked:
+    """A check that could not be made, or not in full. It has neither passed nor failed."""
+
+    check: str
+    reason: str
+
+
+Outcome: TypeAlias = Finding | Unchecked
+
+
+def for_lack_of(trait: str, game: Game, check: str) -> Unchecked:
+    return Unchecked(check, f"The game {game.traits.lacking(trait)}.")
+
+
+def sort_out(outcomes: Iterable[Outcome]) -> tuple[tuple[Finding, ...], tuple[Unchecked, ...]]:
+    """The checks that were made, and the rest."""
+    every = list(outcomes)
+    return (
+        tuple(each for each in every if isinstance(each, Finding)),
+        tuple(each for each in every if isinstance(each, Unchecked)),
+    )
+
+
+@dataclass(frozen=True)
+class AuditReport:
+    game: str
+    policy: str
+    seed: int
+    deals: int
+    findings: tuple[Finding, ...]
+    """The checks that were made."""
+    unchecked: tuple[Unchecked, ...] = ()
+    """Those that could not be made, each with the reason."""
+
+    @property
+    def passed(self) -> bool:
+        """Whether no check failed. `complete` says whether all were made."""
+        return not self.failures
+
+    @property
+    def complete(self) -> bool:
+        return not self.unchecked
+
+    @property
+    def failures(self) -> list[Finding]:
+        return [finding for finding in self.findings if not finding.passed]
+
+    @property
+    def verdict(self) -> str:
+        """The outcome in a line."""
+        made = len(self.findings)
+        if self.passed and self.complete:
+            return "All checks passed."
+        outcome = f"{len(self.failures) or 'None'} of {made} checks failed."
+        return outcome if self.complete else f"{outcome} {len(self.unchecked)} more could not be made."
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "format": 1,
+            "passed": self.passed,
+            "complete": self.complete,
+            **asdict(self),
+            "findings": list(map(asdict, self.findings)),
+            "unchecked": list(map(asdict, self.unchecked)),
+        }
+
+    def __bool__(self) -> bool:
+        return self.passed
