@@ -19,14 +19,14 @@ class Matchup:
     deals: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Plan:
     peer: str
     """The OpenSpiel game, with its parameters, that the batch is timed against."""
     speed_target: float
     """How many times the peer's steps a second the batch should take."""
-    learned: Sequence[Matchup]
-    """Of the shipped agents."""
+    learned: Sequence[Matchup] = ()
+    """Of the shipped agents, if there are any."""
     matchups: Sequence[Matchup]
     deals: int
     """For each row of the table of all baselines."""

@@ -6,6 +6,11 @@ import seatview
 import seatview_baselines as baselines
 
 QUICK = {"samples": 2, "simulations": 8}
+# The games that must have a `learned` agent and features for networks.
+WITH_AGENTS = (
+    *("battleship", "contract_rummy", "dominoes", "duel"),
+    *("gin_rummy", "goofspiel", "hokm", "liars_dice"),
+)
 
 
 def every_bot(game):

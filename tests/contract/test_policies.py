@@ -42,8 +42,10 @@ def test_a_damaged_observation_is_refused_or_harmless(game):
     """With bounds checks on, an overrun would be an IndexError here.
 
     A bot may refuse a view that decodes only because no deal fits it. So it must play wherever one does.
+    Without `plausible`, a game's own checks of its bounds may refuse it at any later point.
     """
     rng, bots, accepted, choices = np.random.default_rng(0), list(every_bot(game)), 0, 0
+    late_refusal = nullcontext() if game.spec.plausible else suppress(seatview.InvalidInput)
     for observation in damaged(game, rng, 600):
         try:
             view = game.decode(observation)
@@ -57,12 +59,13 @@ def test_a_damaged_observation_is_refused_or_harmless(game):
         with suppress(seatview.InvalidInput):
             world = game.sample_world(view, rng)
         for bot in bots:
-            with suppress(seatview.InvalidInput) if world is None else nullcontext():
+            with suppress(seatview.InvalidInput) if world is None else late_refusal:
                 assert mask[bot.act({"observation": observation, "action_mask": mask}, rng)], bot
         if world is not None:
             choices += mask.sum() > 1
-            for _ in range(20):
-                world.step(rng.choice(world.legal_actions()))
+            with late_refusal:
+                for _ in range(20):
+                    world.step(rng.choice(world.legal_actions()))
     assert 0 < choices <= accepted < 600
 
 

@@ -77,6 +77,8 @@ CONSERVED = {
         and all(hand.bit_count() == s.rules.cards - s.turn for hand in s.hands.tolist())
     ),
     "hokm": lambda s: once_each(52, in_sets(s.hands), in_sets(s.played_by)),
+    "kuhn_poker": lambda s: once_each(3, in_sets([*s.hands, s.stock.cards])),
+    "leduc_poker": lambda s: once_each(6, in_sets([*s.hands, s.board, s.stock.cards])),
     "liars_dice": lambda s: s.deal_over or np.array_equal(s.cups.sum(axis=1), s.dice_held),
 }
 

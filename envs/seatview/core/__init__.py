@@ -59,8 +59,8 @@ from seatview.core.schema import (
     places,
 )
 from seatview.core.secrets import Hidden, Private
-from seatview.core.series import append, copy_items, length, occurrences, ranked
-from seatview.core.stock import Stock, draw_card, refill, stock_positions
+from seatview.core.series import append, copy_by_seat, copy_items, length, occurrences, ranked
+from seatview.core.stock import CardState, Stock, deal_hands, draw_card, refill, stock_positions, turn_up
 from seatview.core.text import by_side, listed, plural, seat_name, side_name
 from seatview.core.twinning import redealt, shuffle_into, swap_about
 from seatview.errors import InvalidInput
@@ -79,6 +79,7 @@ __all__ = [
     "BaseState",
     "BaseView",
     "Bits",
+    "CardState",
     "Choice",
     "Count",
     "Finding",
@@ -124,8 +125,10 @@ __all__ = [
     "clear",
     "complete_deal",
     "copy",
+    "copy_by_seat",
     "copy_items",
     "count",
+    "deal_hands",
     "deal_out",
     "digits",
     "draw_card",
@@ -172,6 +175,7 @@ __all__ = [
     "stream",
     "swap_about",
     "tidy",
+    "turn_up",
     "uniform",
     "without",
 ]

@@ -1,7 +1,8 @@
-"""Kernels for the arrays behind `Series` and `Order` fields. A series is items counted from 1, then zeros."""
+"""Kernels for the arrays behind a view's fields. A series is items counted from 1, then zeros."""
 
 from seatview._compiler.jit import kernel
 from seatview._compiler.record import Array
+from seatview.core.base import BaseRules, seat_after
 from seatview.core.schema import NONE
 
 
@@ -34,6 +35,13 @@ def copy_items(target: Array, source: Array) -> None:
     """`target[:] = source`, which a kernel cannot write, for two contiguous arrays of one shape."""
     for place in range(target.size):
         target.flat[place] = source.flat[place]
+
+
+@kernel
+def copy_by_seat(target: Array, source: Array, rules: BaseRules, viewer: int) -> None:
+    """Copy a figure for each seat into a view, where the viewer's own comes first."""
+    for seat in range(rules.seats):
+        target[seat] = source[seat_after(rules, viewer, seat)]
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""A stock that is drawn from card by card, so that a game tree branches when a card is dealt, not before."""
+"""Card games with fixed seats. The stock is drawn from card by card, so a tree branches as each is dealt."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -6,14 +6,18 @@ from typing import Annotated, Any
 import numpy as np
 
 from seatview._compiler.jit import kernel
-from seatview._compiler.record import Array, Bits, Record, Small, array
-from seatview.core.bits import first_few, members, set_of, without
-from seatview.core.contract import Position, tidy
+from seatview._compiler.record import Array, Bits, Record, Small, Truth, array
+from seatview.core.base import MAX_SEATS, BaseState, stream
+from seatview.core.bits import bit, count, first_few, members, set_of, without
+from seatview.core.cards import tidy
+from seatview.core.contract import Position
 from seatview.core.positions import Labels, complete_deal, read_first
 from seatview.core.rng import Rng, pick
+from seatview.core.secrets import Private
 from seatview.errors import InvalidInput
 
 MAX_STOCK = 63
+_DEALT, _TURNED_UP = range(2)  # the purposes of the streams
 
 
 class Stock(Record):
@@ -22,6 +26,15 @@ class Stock(Record):
     cards: Bits
     stacked: Annotated[Array, array(np.int8, MAX_STOCK)]  # the top card last
     height: Small  # of `stacked`
+
+
+class CardState(BaseState):
+    """The base of a State with a hand for each seat, which is private until a showdown, and a stock."""
+
+    hands: Annotated[Array, array(np.int64, MAX_SEATS), Private(until=lambda state: state.showdown)]
+    stock: Stock
+    first: Small  # seat 0, except in a sampled world, where the viewer is seat 0
+    showdown: Truth
 
 
 @kernel
@@ -42,15 +55,34 @@ def draw_card(stock: Stock, rng: Rng) -> int:
     return card
 
 
+@kernel
+def deal_hands(state: CardState, pack_size: int, hand_size: int) -> None:
+    """Deal each seat its hand in turn, seat 0 first, and leave the rest of the pack as the stock."""
+    refill(state.stock, first_few(pack_size))
+    state.showdown = False
+    for seat in range(state.rules.seats):
+        rng = stream(state, _DEALT, seat)
+        state.hands[seat] = 0
+        for _ in range(hand_size):
+            state.hands[seat] |= bit(draw_card(state.stock, rng))
+
+
+@kernel
+def turn_up(state: CardState) -> int:
+    """Take the top card of a stock that is not empty, in mid-deal, as a set of one card."""
+    return bit(draw_card(state.stock, stream(state, _TURNED_UP, count(state.stock.cards))))
+
+
 def stock_positions(labels: Sequence[str], hand_size: int, reader: Labels | None = None) -> dict[str, Any]:
     """`position`, `arrange` and `pack`, as keywords for the `GameSpec` of a game with fixed seats.
 
-    Its state has `hands`, a set of cards for each seat, and `stock`, a Stock.
+    Its state has `hands`, a set of cards for each seat, and `stock`, a Stock, as a CardState does.
 
     Args:
         labels: The cards of the pack.
         hand_size: How many each seat is dealt.
-        reader: Reads the labels, if they can be typed in ways other than any case and spacing.
+        reader: Reads the labels. By default any case and spacing will do, and so will suit signs and the
+            suit before the rank.
     """
     if len(labels) > MAX_STOCK:
         raise InvalidInput(f"A Stock holds at most {MAX_STOCK} cards, not {len(labels)}.")

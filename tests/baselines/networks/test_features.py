@@ -14,7 +14,9 @@ import pytest
 import seatview
 from seatview_baselines.networks.features import describe
 from seatview_training.config.presets import preset_of
-from tests.table import damaged, every_variant, legal_ids, stacked, turns
+from tests.table import WITH_AGENTS, damaged, every_variant, legal_ids, stacked, turns
+
+VARIANTS = [game for game in every_variant() if game.name in WITH_AGENTS or preset_of(game.name).features]
 
 
 def described(game):
@@ -30,7 +32,7 @@ def summary(name):
     return np.concatenate(means).round(5).tolist()
 
 
-@pytest.mark.parametrize("game", every_variant(), ids=str)
+@pytest.mark.parametrize("game", VARIANTS, ids=str)
 def test_every_choice_is_described_by_figures_of_a_modest_size(game):
     seen, (contexts, moves, owners, actions) = described(game)
     choices = [
@@ -40,7 +42,7 @@ def test_every_choice_is_described_by_figures_of_a_modest_size(game):
     assert 0 < max(np.abs(contexts).max(), np.abs(moves).max()) < 20
 
 
-@pytest.mark.parametrize("game", every_variant(), ids=str)
+@pytest.mark.parametrize("game", VARIANTS, ids=str)
 def test_a_damaged_observation_is_refused_or_gets_finite_figures(game):
     """With bounds checks on, an overrun would be an IndexError here."""
     accepted = 0
@@ -53,7 +55,7 @@ def test_a_damaged_observation_is_refused_or_gets_finite_figures(game):
     assert 0 < accepted < 1000
 
 
-@pytest.mark.parametrize("game_id", seatview.registry.BUILT_IN)
+@pytest.mark.parametrize("game_id", dict.fromkeys(game.id for game in VARIANTS))
 def test_the_features_are_those_of_their_version(game_id):
     name, pinned = (
         seatview.load(game_id).name,

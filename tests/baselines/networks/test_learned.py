@@ -6,13 +6,20 @@ from seatview.audit import audit
 from seatview.errors import InvalidInput
 from seatview_baselines.networks.learned import AGENTS
 from seatview_training import Settings, load_policy, preset
+from tests.table import WITH_AGENTS
 from tests.training.runs import description
 
 FOLDERS = sorted(file.parent for file in AGENTS.glob("*/policy.json"))
 
 
-@pytest.mark.parametrize("game_id", seatview.registry.BUILT_IN)
-def test_every_game_has_one_that_beats_random(game_id):
+def test_no_game_has_one_that_goes_untested():
+    assert {name for name in seatview.registry.BUILT_IN if "learned" in baselines.available(name)} == {
+        seatview.load(name).id for name in WITH_AGENTS
+    }
+
+
+@pytest.mark.parametrize("game_id", WITH_AGENTS)
+def test_it_beats_random(game_id):
     result = baselines.evaluate(game_id, "learned", "random", deals=150)
     assert result.to_dict()["policy"] == "learned"
     assert result.win_share_ci[0] > 1 / seatview.load(game_id).num_sides

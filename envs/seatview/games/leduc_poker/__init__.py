@@ -1,5 +1,15 @@
-"""Leduc poker, version 0."""
+"""Leduc poker, version 0. `game` is the whole game, and this adds the optional parts."""
 
-from seatview.games.leduc_poker.game import SPEC
+from dataclasses import replace
 
-__all__ = ["SPEC"]
+from seatview.games.leduc_poker import game, text, worlds
+
+SPEC = replace(
+    game.SPEC,
+    summary="Leduc poker: six cards, one each and one on the board, and two rounds of betting.",
+    sample_world=worlds.sample_world,
+    events=text.WORDING.events,
+    describe=text.WORDING.describe,
+    reveal=text.WORDING.reveal,
+    picture=f"{__name__}.picture:draw",
+)
