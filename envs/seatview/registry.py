@@ -30,6 +30,7 @@ def _as_id(name: str) -> str:
 BUILT_IN = {
     _as_id(package.name): f"seatview.games.{package.name}:SPEC"
     for package in pkgutil.iter_modules([str(Path(__file__).with_name("games"))])
+    if not package.name.startswith("_")  # what several games share
 }
 # The first release refused these to other games. Any name that came later may be a user's, who then keeps it.
 _RESERVED = {

@@ -3,15 +3,15 @@
 from typing import Annotated
 
 import numpy as np
+from seatview.core.jit import kernel
+from seatview.core.record import Array, Small, array
+from seatview.core.table import SEAT, BaseRules, BaseState, BaseView, Moves, award_deal, offer, stream
 
 from seatview.core.bits import bit, count, first_few
 from seatview.core.contract import GameSpec, Setup
 from seatview.core.hands import hidden_hands
-from seatview.core.jit import kernel
-from seatview.core.record import Array, Small, array
 from seatview.core.rng import Rng, below, pick
 from seatview.core.schema import Axis, Choice, Set
-from seatview.core.table import SEAT, BaseRules, BaseState, BaseView, Moves, award_deal, offer, stream
 
 CARDS = ("J", "Q", "K")
 CARD, PACK = Axis("card", 3, CARDS), first_few(3)

@@ -9,14 +9,14 @@ from functools import cache
 from typing import Annotated
 
 import numpy as np
-
-from seatview.core.contract import GameSpec, Setup
 from seatview.core.jit import kernel
 from seatview.core.memory import copy
-from seatview.core.options import OneOf
 from seatview.core.record import Array, Small, array
-from seatview.core.schema import Axis, Count
 from seatview.core.table import SEAT, WAIT, BaseRules, BaseState, BaseView, all_sides, finish_deal, offer
+
+from seatview.core.contract import GameSpec, Setup
+from seatview.core.options import OneOf
+from seatview.core.schema import Axis, Count
 from seatview_baselines.bot import Baselines
 from seatview_baselines.search.prediction.bots import predictors
 

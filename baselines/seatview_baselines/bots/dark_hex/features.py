@@ -1,0 +1,5 @@
+"""Training on dark hex. The observation is small enough to need no features."""
+
+from seatview_baselines.bots._phantom import PRESET
+
+__all__ = ["PRESET"]
