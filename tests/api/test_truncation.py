@@ -77,7 +77,13 @@ def test_a_game_keeps_an_option_of_its_own_that_is_named_max_cycles():
     class Rules(SPEC.Rules):
         max_cycles: Annotated[int, Whole(9, 1, 99, "The game's own.")]
 
-    env = seatview.env(replace(SPEC, Rules=Rules), max_cycles=5)
+    class State(SPEC.State):
+        rules: Rules
+
+    class View(SPEC.View):
+        rules: Rules
+
+    env = seatview.env(replace(SPEC, Rules=Rules, State=State, View=View), max_cycles=5)
     assert (env.game.rules["max_cycles"], env.max_cycles) == (5, None)
 
 

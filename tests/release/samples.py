@@ -3,12 +3,11 @@
 import json
 from pathlib import Path
 
-import gymnasium
 import numpy as np
 
 import seatview
 import seatview_baselines as baselines
-from tests.release.program import any_legal, decisions, digest, finish
+from tests.release.program import decisions, digest
 
 STORED = Path(__file__).with_name("stored")
 RUN_GAME = "goofspiel(cards=3)"
@@ -36,30 +35,11 @@ def league(out):
     )
 
 
-def _aec_in_mid_game():
-    env = seatview.env("dominoes")
-    env.reset(seed=0)
-    env.step(any_legal(env.last()[0]["action_mask"], np.random.default_rng(0)))
-    return env
-
-
-def _seat_in_mid_game():
-    env = gymnasium.make("seatview/dominoes-v0", opponent="heuristic").unwrapped
-    env.reset(seed=0)
-    return env
-
-
-def _batch_in_mid_game():
-    games = seatview.batch("dominoes", 2, seed=0)
-    games.reset()
-    return games
-
-
 def _moves(bot):
     return [bot.name, bot.act_batch(decisions("dominoes", 12), np.random.default_rng(0)).tolist()]
 
 
-# How each is made, and how it is then used.
+# How each is made, and how it is then used. By the release's docs, environments are not for storage.
 PICKLED = {
     "game": (lambda: seatview.load("dominoes", seats=4), lambda game: [str(game), game.observation_size]),
     "bot": (lambda: baselines.load("pimc(samples=3)", "dominoes"), _moves),
@@ -68,7 +48,4 @@ PICKLED = {
         lambda: baselines.evaluate("dominoes", "heaviest", "random", 8),
         lambda result: result.win_share,
     ),
-    "aec": (_aec_in_mid_game, lambda env: finish(env, np.random.default_rng(0))),
-    "seat": (_seat_in_mid_game, lambda env: digest(env.step(env.action_masks().argmax())[0], env.reset()[0])),
-    "batch": (_batch_in_mid_game, lambda games: digest(*games.step(games.random_actions()))),
 }

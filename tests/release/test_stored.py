@@ -75,13 +75,7 @@ def test_a_tournament_is_rebuilt_from_its_folder_without_a_game_played(tmp_path)
         assert (len(now), set(then[0].split(",")) - set(now[0].split(","))) == (len(then), set())
 
 
-# The release's docs say that an environment's pickle is not for storage, so this one breaks no promise.
-LOCKLESS = {"aec": pytest.mark.xfail(raises=AttributeError, reason="A released World has no lock.")}
-
-
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=LOCKLESS.get(name, ())) for name in stored("pickles")]
-)
+@pytest.mark.parametrize("name", stored("pickles"))
 def test_a_pickle_opens_and_plays_on(name):
     _, use = samples.PICKLED[name]
     opened = pickle.loads((STORED / "pickles" / f"{name}.pickle").read_bytes())

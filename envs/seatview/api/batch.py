@@ -133,11 +133,6 @@ class Batch:
             self._tables.seed_afresh(self._tables.rows)
             self._seeded_in = os.getpid()
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if "_team" in state:  # as version 0.1 pickled it
-            state["_pool"] = state.pop("_team")
-        vars(self).update(state)
-
     def _seed_actions(self, seed: int) -> None:
         self._action_key, self._drawn = derive(seed, "random actions"), 0
 

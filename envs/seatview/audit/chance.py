@@ -60,9 +60,7 @@ def check_deals(game: Game, seed: int, deals: int) -> Outcome:
             tails[event] = p_value(times, total, share)
     if not tails:
         if deals_by_chance(tables):
-            return Unchecked(
-                "uniform deals", "The game has no labels to count (pack in its spec)."
-            )
+            return Unchecked("uniform deals", "The game has no labels to count (pack in its spec).")
         return Finding("uniform deals", True, f"All {deals:,} deals began alike.")
     worst, bound = min(tails, key=tails.__getitem__), FALSE_ALARM / len(tails)
     detail = f"Of {len(tails)} counts over {deals:,} deals, the least likely: {worst}"
