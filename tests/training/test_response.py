@@ -102,3 +102,11 @@ def test_a_mistake_is_refused_before_any_training(mistake, tmp_path):
     with pytest.raises(InvalidInput):
         exploitability(SMALL, "random", steps=1, out=tmp_path / "run", **mistake)
     assert not (tmp_path / "run").exists()
+
+
+def test_with_a_depth_too_the_higher_bound_is_reported():
+    game, budget = "liars_dice(dice=1)", {"steps": 1, "settings": QUICK, "deals": 200}
+    best = exploitability(game, "random", depth=1, **budget)
+    assert best.bounds == (exploitability(game, "random", depth=1), exploitability(game, "random", **budget))
+    assert (best.method, best.found_by) == ("best_bound", "search")
+    assert best.exploitability == best.bounds[0].exploitability > best.bounds[1].exploitability
