@@ -74,5 +74,6 @@ bench-strength: setup $(FRAMEWORKS)/ready
 	$(BIN)/python -m benchmarks.strength
 	$(BIN)/python -m benchmarks.results
 	$(BIN)/python -m benchmarks.learned
+	$(BIN)/python -m benchmarks.best_response
 	$(BIN)/python -m benchmarks.training
 	$(FRAMEWORKS)/bin/python -m benchmarks.frameworks
