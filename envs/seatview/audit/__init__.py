@@ -9,12 +9,14 @@ from seatview._support.interrupts import beside
 from seatview.api.aec import AECEnv
 from seatview.api.batch import MAX_THREADS
 from seatview.audit.chance import check_deals, check_matches, check_seats
+from seatview.audit.face_up import check_face_up
 from seatview.audit.histories import check_histories
 from seatview.audit.pending import check_pending
 from seatview.audit.pictures import check_pictures
 from seatview.audit.records import Dealer, house_bot
 from seatview.audit.report import AuditReport, Outcome, Unchecked, sort_out
 from seatview.audit.rows import check_rows
+from seatview.audit.secrets import check_secrets
 from seatview.audit.twins import check_twins
 from seatview.audit.views import check_fields, check_views
 from seatview.core.contract import Finding
@@ -25,7 +27,7 @@ from seatview.engine.policy import find_policy, policy_name
 
 __all__ = ["AuditReport", "Finding", "Unchecked", "audit"]
 
-_CHECKS_OF_VIEWS = 9
+_CHECKS_OF_VIEWS = 12
 
 
 def audit(
@@ -67,6 +69,8 @@ def audit(
     def run(awaited: list[Callable[[], Outcome]]) -> Iterator[Outcome]:
         yield check_fields(loaded)
         yield from check_twins(dealer, suspect, deals)
+        yield from check_secrets(dealer, 10 * deals)
+        yield check_face_up(dealer)
         yield check_pending(dealer, suspect, deals // 10)
         yield check_pictures(Dealer(make_env(loaded, render_mode="rgb_array"), house, seed), deals // 4)
         yield check_rows(dealer, suspect)

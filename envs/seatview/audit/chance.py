@@ -9,9 +9,9 @@ import numpy as np
 from scipy.special import bdtr, bdtrc, ndtri
 
 from seatview._support.interrupts import stop_if_asked
+from seatview.audit.face_up import dealt_by_chance
 from seatview.audit.records import house_bot
 from seatview.audit.report import Outcome, Unchecked, for_lack_of
-from seatview.core.base import BaseState
 from seatview.core.contract import Finding, Position
 from seatview.core.rng import derive
 from seatview.engine.game import Game, load_game
@@ -59,21 +59,14 @@ def check_deals(game: Game, seed: int, deals: int) -> Outcome:
             event = f"{label} came up {times:,} times in {place}, against {total * share:,.0f} expected"
             tails[event] = p_value(times, total, share)
     if not tails:
-        if deals_by_chance(tables):
+        if any(dealt_by_chance(game, tables.states)):
             return Unchecked("uniform deals", "The game has no labels to count (pack in its spec).")
-        return Finding("uniform deals", True, f"All {deals:,} deals began alike.")
+        return Finding("uniform deals", True, "This game deals nothing that is meant to be uniform.")
     worst, bound = min(tails, key=tails.__getitem__), FALSE_ALARM / len(tails)
     detail = f"Of {len(tails)} counts over {deals:,} deals, the least likely: {worst}"
     return Finding(
         "uniform deals", bool(tails[worst] >= bound), f"{detail} (p = {tails[worst]:.1e}, bound {bound:.1e})."
     )
-
-
-def deals_by_chance(tables: Tables) -> list[str]:
-    """The game's own members that differ among these fresh deals."""
-    states = tables.states
-    own = [name for name in tables.game.spec.State.members if name not in BaseState.members]
-    return [name for name in own if (states[name] != states[name][0]).any()]
 
 
 def _places(position: Position, game: Game, with_labels: bool) -> Iterator[tuple[str, list[str]]]:

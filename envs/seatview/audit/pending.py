@@ -8,6 +8,7 @@ import numpy as np
 
 from seatview.api.batch import Batch
 from seatview.audit.records import DEALS_OF_A_MATCH, Dealer, Opening, Pending
+from seatview.audit.sight import fields_between_observations, in_fields
 from seatview.audit.witness import telltale, ways_to_ask, witness
 from seatview.core.base import WAIT
 from seatview.core.contract import Finding, Played
@@ -84,4 +85,9 @@ def _telltale_in_the_batch(game: Game, seed: int, so_far: list[int], actions: li
     for action in so_far:
         batch.step([action])
     first, *others = (copy.copy(batch).step([action])._asdict() for action in actions)
-    return next((what for what in first for step in others if np.any(step[what] != first[what])), None)
+    for step in others:
+        if what := next((what for what in first if np.any(step[what] != first[what])), None):
+            return what + in_fields(
+                fields_between_observations(game, first["observation"][0], step["observation"][0])
+            )
+    return None

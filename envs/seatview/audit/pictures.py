@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from seatview.audit.made_twins import check_made_pictures
 from seatview.audit.records import DEALS_OF_A_MATCH, Dealer, Opening
-from seatview.audit.report import Outcome, for_lack_of
+from seatview.audit.report import Outcome
 from seatview.core import Array
 from seatview.core.contract import Finding, Played
 from seatview.core.rng import derive
@@ -19,7 +20,7 @@ def check_pictures(dealer: Dealer, deals: int) -> Outcome:
     """The dealer's environment renders `rgb_array`."""
     game, rng = dealer.game, np.random.default_rng(derive(dealer.seed, CHECK))
     if not game.traits.twins:
-        return for_lack_of("twins", game, CHECK)
+        return check_made_pictures(dealer, deals)
     compared = 0
     for number in range(deals):
         try:

@@ -1,19 +1,27 @@
 """Deals for the audit to examine, played by a mix of a bot's moves and random ones."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from seatview.api.aec import AECEnv
+from seatview.core import Array
 from seatview.core.base import WAIT
 from seatview.core.contract import Played
 from seatview.core.rng import derive
 from seatview.engine.game import Game
 from seatview.engine.policy import Policy, baseline_names, find_policy, policy_stream
 from seatview.engine.tables import Tables
+from seatview.engine.world import World
+from seatview.errors import InvalidInput
 
 DEALS_OF_A_MATCH = 4  # one of the first few is examined
+STEPS_PER_EPISODE = 400  # enough to get well into a match's second deal
+_FRESH_DEALS = 256
+_FRESH_AMONG_PLAYED = 32
 _RANDOM_SHARES = (0.0, 0.2, 1.0)  # a bot reaches the late phases of a game, and random play the odd corners
 
 
@@ -63,6 +71,32 @@ class Dealer:
     def tables(self) -> Tables:
         """A copy of the true game as it stands."""
         return self.env.snapshot().tables
+
+    def fresh_deals(self) -> Array:
+        """Some true states in which nobody has moved."""
+        tables = Tables(self.game, _FRESH_DEALS)
+        tables.reset(derive(self.seed, "fresh"), None)
+        return tables.states
+
+    def states(self, least: int) -> Array:
+        """The true state at each step of some episodes, at least so many, after a few fresh deals."""
+        found: list[bytes] = []
+        for number in count():
+            if len(found) >= least and number >= len(_RANDOM_SHARES):
+                break
+            with suppress(InvalidInput):  # other checks report an episode that cannot be played
+                for action in islice(self.walk(number), min(STEPS_PER_EPISODE, least // 2)):
+                    if action is not None:
+                        found.append(self.tables.states.tobytes())
+            found.append(self.tables.states.tobytes())
+        fresh = self.fresh_deals()[:_FRESH_AMONG_PLAYED]
+        return np.frombuffer(bytearray().join([fresh.tobytes(), *found]), fresh.dtype)
+
+    def world(self, state: Array) -> World:
+        """One that goes on from an array of one state."""
+        tables = Tables(self.game, 1)
+        tables.restore(state)
+        return World(tables)
 
     def record(self, number: int, deal: int) -> tuple[Opening, Played]:
         """A deal of episode `number`, or its last if it has fewer, less the move that brings its showdown."""

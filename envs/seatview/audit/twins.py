@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from seatview.audit.made_twins import check_made_twins
 from seatview.audit.records import DEALS_OF_A_MATCH, Dealer, Opening
-from seatview.audit.report import Outcome, for_lack_of
-from seatview.audit.witness import MOVE, telltale, ways_to_ask, witness
+from seatview.audit.report import Outcome
+from seatview.audit.witness import MOVE, RESTLESS, glance, telltale, ways_to_ask, witness
 from seatview.core.contract import Finding, Played
 from seatview.core.rng import derive
 from seatview.engine.policy import Policy, policy_stream
@@ -30,7 +31,7 @@ class Trace:
 
 def check_twins(dealer: Dealer, policy: Policy, deals: int) -> Iterator[Outcome]:
     if not dealer.game.traits.twins:
-        yield for_lack_of("twins", dealer.game, "twins")
+        yield check_made_twins(dealer, policy, deals)
         return
     game, rng = dealer.game, np.random.default_rng(derive(dealer.seed, "twins"))
     steps = differ = differ_to_others = 0
@@ -55,9 +56,7 @@ def check_twins(dealer: Dealer, policy: Policy, deals: int) -> Iterator[Outcome]
             if what == MOVE and _first_difference(
                 real, _replay(dealer, policy, opening, played, seat, is_twin=False)
             ):
-                detail = (
-                    "The policy does not repeat its moves. It must draw only from the rng that it is given."
-                )
+                detail = RESTLESS
             else:
                 detail = f"In deal {number}, after {step} moves, seat {seat} can tell the twin by its {what}."
             yield Finding("twins", False, detail)
@@ -84,10 +83,27 @@ def _replay_both(
     dealer: Dealer, policy: Policy, opening: Opening, played: Played, seat: int, rng: np.random.Generator
 ) -> tuple[Trace, Trace]:
     twin = dealer.twin(played, seat, rng)
-    return (
-        _replay(dealer, policy, opening, played, seat, is_twin=False),
-        _replay(dealer, policy, opening, twin, seat, is_twin=True),
-    )
+    try:
+        return (
+            _replay(dealer, policy, opening, played, seat, is_twin=False),
+            _replay(dealer, policy, opening, twin, seat, is_twin=True),
+        )
+    except InvalidInput:
+        # A leak can make a view implausible, which no text or policy takes. Its field can still be named.
+        real = _observations(dealer, opening, played, seat, is_twin=False)
+        other = _observations(dealer, opening, twin, seat, is_twin=True)
+        if _first_difference(real, other):
+            return real, other
+        raise
+
+
+def _observations(dealer: Dealer, opening: Opening, played: Played, seat: int, is_twin: bool) -> Trace:
+    dealer.set_up(opening, played if is_twin else None)
+    trace = Trace([glance(dealer, seat)])
+    for _, move in played.moves:
+        dealer.env.step(dealer.game.action_id(move))
+        trace.steps.append(glance(dealer, seat))
+    return trace
 
 
 def _first_difference(real: Trace, other: Trace) -> tuple[int, str] | None:

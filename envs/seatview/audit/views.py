@@ -1,12 +1,15 @@
 """The observation is exactly the view, and a guessed world is one in which the seat would have that view."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 
 import numpy as np
 
-from seatview.audit.records import Dealer
+from seatview.audit.records import STEPS_PER_EPISODE, Dealer
 from seatview.audit.report import Outcome, Unchecked, for_lack_of
+from seatview.audit.sight import fields_between, in_fields
+from seatview.core import Array
 from seatview.core.contract import Finding
 from seatview.core.rng import derive
 from seatview.core.schema import fields_of
@@ -14,7 +17,6 @@ from seatview.engine.game import Game
 from seatview.errors import InvalidInput
 
 SHARED_FIELDS = ("done", "deals", "scores", "points", "winners", "forfeit")
-_STEPS_PER_EPISODE = 400  # enough to get well into a match's second deal
 
 
 def check_fields(game: Game) -> Outcome:
@@ -40,7 +42,7 @@ def check_views(dealer: Dealer, episodes: int) -> Iterator[Outcome]:
     seen = 0
     for number in range(episodes):
         try:
-            for step, _ in enumerate(islice(dealer.walk(number), _STEPS_PER_EPISODE)):
+            for step, _ in enumerate(islice(dealer.walk(number), STEPS_PER_EPISODE)):
                 for seat in range(len(env.possible_agents)):
                     seen += 1
                     for check, fault in _faults(dealer, seat, rng):
@@ -53,17 +55,39 @@ def check_views(dealer: Dealer, episodes: int) -> Iterator[Outcome]:
         ("round trip", f"encode and decode were inverse on {seen:,} views."),
         ("sampled worlds", f"Each of {seen:,} worlds showed the seat its view again."),
     ):
-        if check == "sampled worlds" and not dealer.game.traits.sampler:
+        if check in faults:
+            yield Finding(check, False, faults[check])
+        elif check == "sampled worlds" and not dealer.game.traits.sampler:
             yield for_lack_of("sampler", dealer.game, check)
+        elif check == "sampled worlds" and "round trip" in faults:
+            yield Unchecked(check, "Worlds are sampled from views, and not all of those passed their check.")
         else:
-            yield Finding(check, check not in faults, faults.get(check, fine))
+            yield Finding(check, True, fine)
+
+
+def _blank_to_fit(game: Game, observation: Array) -> str:
+    """Words for the fields that may be at fault in an observation that the game refuses."""
+    found = []
+    for name, where in game.layout.slices.items():
+        blank = observation.copy()
+        blank[where] = 0
+        with suppress(InvalidInput):
+            game.decode(blank)
+            found.append(name)
+    return f" It would be one if a field were blank{in_fields(found)}." if found else ""
 
 
 def _faults(dealer: Dealer, seat: int, rng: np.random.Generator) -> Iterator[tuple[str, str]]:
     env, game = dealer.env, dealer.game
     obs, true_view = env.observe(env.possible_agents[seat]), env.view(env.possible_agents[seat])
-    if game.decode(obs) != true_view or not np.array_equal(game.encode(true_view), obs["observation"]):
-        yield "round trip", "the observation is not exactly the view."
+    try:
+        decoded = game.decode(obs)
+    except InvalidInput as error:
+        yield "round trip", f"{error}{_blank_to_fit(game, obs['observation'])}"
+        return
+    if decoded != true_view or not np.array_equal(game.encode(true_view), obs["observation"]):
+        fields = in_fields(fields_between(decoded.stored, true_view.stored))
+        yield "round trip", f"the observation is not exactly the view{fields}."
     if not game.traits.sampler:
         return
     try:
@@ -73,7 +97,8 @@ def _faults(dealer: Dealer, seat: int, rng: np.random.Generator) -> Iterator[tup
         return
     legal = np.flatnonzero(obs["action_mask"]).tolist()
     if world.view(0) != true_view:
-        yield "sampled worlds", "a world shows the seat another view."
+        fields = in_fields(fields_between(world.view(0).stored, true_view.stored))
+        yield "sampled worlds", f"a world shows the seat another view{fields}."
     elif world.done != true_view.done:
         yield "sampled worlds", "a world is finished and the game is not, or the reverse."
     elif legal != [0] and (world.to_move != 0 or world.legal_actions() != legal):

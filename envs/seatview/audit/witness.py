@@ -1,14 +1,26 @@
 """All that reaches a seat at one moment, in a form that two moments can be compared in."""
 
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from seatview.audit.records import Dealer
+from seatview.audit.sight import fields_between_observations, in_fields
+from seatview.core import Array
+from seatview.engine.game import Game
 from seatview.engine.policy import Player, Policy
 from seatview.errors import IllegalAction, InvalidInput
 
 MOVE = "policy's move"
+RESTLESS = "The policy does not repeat its moves. It must draw only from the rng that it is given."
+
+
+@dataclass(frozen=True)
+class _Observed:
+    whole: Any
+    game: Game = field(compare=False)
+    floats: Array = field(compare=False)
 
 
 def ways_to_ask(dealer: Dealer, policy: Policy) -> list[Player]:
@@ -24,8 +36,7 @@ def witness(dealer: Dealer, players: list[Player], seat: int, rng: np.random.Gen
     obs = env.observe(agent)
     met = {
         "turn order": env.agent_selection,
-        "observation": _frozen({key: value for key, value in obs.items() if key != "action_mask"}),
-        "mask": _frozen(obs["action_mask"]),
+        **glance(dealer, seat),
         "history": tuple(env.history(agent)),
         "info": _frozen(env.infos[agent]),
         "reward": (env.rewards[agent], env.terminations[agent], env.truncations[agent]),
@@ -47,9 +58,22 @@ def witness(dealer: Dealer, players: list[Player], seat: int, rng: np.random.Gen
     return met
 
 
+def glance(dealer: Dealer, seat: int) -> dict[str, Any]:
+    """The seat's observation and mask alone."""
+    obs = dealer.env.observe(dealer.env.possible_agents[seat])
+    whole = _frozen({key: value for key, value in obs.items() if key != "action_mask"})
+    return {
+        "observation": _Observed(whole, dealer.game, obs["observation"]),
+        "mask": _frozen(obs["action_mask"]),
+    }
+
+
 def telltale(here: dict[str, Any], there: dict[str, Any]) -> str | None:
-    """The first thing by which a seat can tell two of these apart."""
-    return next((what for what in here if here[what] != there.get(what)), None)
+    """The first thing by which a seat can tell two of these apart; of an observation, with the fields."""
+    what = next((what for what in here if here[what] != there.get(what)), None)
+    if what and isinstance(one := here[what], _Observed) and isinstance(other := there.get(what), _Observed):
+        return what + in_fields(fields_between_observations(one.game, one.floats, other.floats))
+    return what
 
 
 def _error_text(dealer: Dealer, action: int) -> str:

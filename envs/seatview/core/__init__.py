@@ -58,7 +58,7 @@ from seatview.core.schema import (
     in_order,
     places,
 )
-from seatview.core.secrets import Hidden, Private
+from seatview.core.secrets import Hidden, HiddenFromOwner, Private, Public
 from seatview.core.series import append, copy_by_seat, copy_items, length, occurrences, ranked
 from seatview.core.stock import CardState, Stock, deal_hands, draw_card, refill, stock_positions, turn_up
 from seatview.core.text import by_side, listed, plural, seat_name, side_name
@@ -87,6 +87,7 @@ __all__ = [
     "GameSpec",
     "Hands",
     "Hidden",
+    "HiddenFromOwner",
     "InvalidInput",
     "Labels",
     "Large",
@@ -97,6 +98,7 @@ __all__ = [
     "Played",
     "Position",
     "Private",
+    "Public",
     "Real",
     "Record",
     "Rng",

@@ -14,6 +14,7 @@ from seatview.core.base import BaseRules, BaseState, award_deal, stream
 from seatview.core.contract import Setup
 from seatview.core.options import OneOf, Whole, Wholes
 from seatview.core.rng import Rng, below
+from seatview.core.secrets import HiddenFromOwner, Private
 from seatview.errors import InvalidInput
 from seatview.games.battleship.grid import MAX_CELLS, MAX_SIZE, PLACE, action_names, course, first_shot
 
@@ -39,22 +40,32 @@ class Rules(BaseRules):
     ]
 
 
+def _tells_lengths(state: "State") -> bool:
+    return state.rules.on_sink != FLAG
+
+
+def _tells_cells(state: "State") -> bool:
+    return state.rules.on_sink == CELLS
+
+
 class State(BaseState):
     rules: Rules
     # By the seat that owns the fleet.
     placed: Annotated[Array, array(np.int8, SEATS)]
-    places: Annotated[Array, array(np.int16, SEATS, MAX_SHIPS)]
-    damage: Annotated[Array, array(np.int8, SEATS, MAX_SHIPS)]
-    ship_at: Annotated[Array, array(np.int8, SEATS, MAX_CELLS)]  # from 1; 0 is water
-    hands: Annotated[Array, array(np.int8, SEATS, MAX_CELLS)]  # each cell's rank in the fleet, from 1
+    places: Annotated[Array, array(np.int16, SEATS, MAX_SHIPS), Private()]
+    damage: Annotated[Array, array(np.int8, SEATS, MAX_SHIPS), Private()]
+    ship_at: Annotated[Array, array(np.int8, SEATS, MAX_CELLS), Private()]  # from 1; 0 is water
+    # Each cell's rank in the fleet, from 1.
+    hands: Annotated[Array, array(np.int8, SEATS, MAX_CELLS), Private()]
     # By the seat that fires.
     fired: Annotated[Array, array(np.int8, SEATS)]
     hits: Annotated[Array, array(np.int8, SEATS)]
     sinkings: Annotated[Array, array(np.int8, SEATS)]
-    sunk_lengths: Annotated[Array, array(np.int8, SEATS, MAX_SHIPS)]
+    sunk_lengths: Annotated[Array, array(np.int8, SEATS, MAX_SHIPS), HiddenFromOwner(until=_tells_lengths)]
     shots: Annotated[Array, array(np.int8, SEATS, MAX_CELLS)]  # each cell's rank among the shots, from 1
     answers: Annotated[Array, array(np.int8, SEATS, MAX_CELLS)]
-    wrecks: Annotated[Array, array(np.int8, SEATS, MAX_CELLS)]  # which sinking took each cell, from 1
+    # Which sinking took each cell, from 1.
+    wrecks: Annotated[Array, array(np.int8, SEATS, MAX_CELLS), HiddenFromOwner(until=_tells_cells)]
     first: Small
 
 

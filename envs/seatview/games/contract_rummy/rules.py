@@ -18,6 +18,7 @@ from seatview.core.contract import Setup
 from seatview.core.options import Switch, Whole
 from seatview.core.rng import below, shuffle
 from seatview.core.schema import NONE
+from seatview.core.secrets import Hidden, Private, Public
 from seatview.games.contract_rummy.actions import (
     ADD_ABOVE,
     ADD_BELOW,
@@ -67,28 +68,32 @@ class Rules(BaseRules):
     buy_ahead: Annotated[bool, Switch(False, "A buyer may claim a discard ahead of the seat on turn.")]
 
 
+def _is_down(state: "State") -> list[bool]:
+    return [has(state.down, seat) for seat in range(MAX_SEATS)]
+
+
 class State(BaseState):
     """Cards are held as a count for each. Groups of a seat that is not `down` are its partly laid goal."""
 
     rules: Rules
-    hands: Annotated[Array, array(np.int16, MAX_SEATS, CARDS)]
-    gained: Annotated[Array, array(np.int16, MAX_SEATS, CARDS)]
+    hands: Annotated[Array, array(np.int16, MAX_SEATS, CARDS), Private()]
+    gained: Annotated[Array, array(np.int16, MAX_SEATS, CARDS), Private()]
     known: Annotated[Array, array(np.int16, MAX_SEATS, CARDS)]
-    threes: Annotated[Array, array(np.int16, MAX_SEATS, CARDS)]
-    four_suits: Annotated[Array, array(np.int16, MAX_SEATS, MAX_GROUPS)]
-    four_lows: Annotated[Array, array(np.int16, MAX_SEATS, MAX_GROUPS)]
-    four_highs: Annotated[Array, array(np.int16, MAX_SEATS, MAX_GROUPS)]
+    threes: Annotated[Array, array(np.int16, MAX_SEATS, CARDS), Private(until=_is_down)]
+    four_suits: Annotated[Array, array(np.int16, MAX_SEATS, MAX_GROUPS), Private(until=_is_down)]
+    four_lows: Annotated[Array, array(np.int16, MAX_SEATS, MAX_GROUPS), Private(until=_is_down)]
+    four_highs: Annotated[Array, array(np.int16, MAX_SEATS, MAX_GROUPS), Private(until=_is_down)]
     hand_counts: Annotated[Array, array(np.int16, MAX_SEATS)]  # with the cards of a partly laid goal
     buys: Annotated[Array, array(np.int16, MAX_SEATS)]
-    pile: Annotated[Array, array(np.int16, CARDS)]
-    stock: Annotated[Array, array(np.int8, PACK)]  # the top is at `stock_count - 1`
+    pile: Annotated[Array, array(np.int16, CARDS), Public()]
+    stock: Annotated[Array, array(np.int8, PACK), Hidden()]  # the top is at `stock_count - 1`
     down: Bits
     stock_count: Small
-    top: Small
+    top: Annotated[Small, Public()]
     thrown_by: Small
     # A turn takes at most one card from the pile and then puts one on, so no deeper card ever shows again.
-    under: Small
-    under_thrown_by: Small
+    under: Annotated[Small, Public()]
+    under_thrown_by: Annotated[Small, Public()]
     dead: Truth
     goal: Small
     phase: Small

@@ -24,11 +24,12 @@ from seatview.core.base import (
     side_of,
     stream,
 )
-from seatview.core.bits import bit, members, without
+from seatview.core.bits import bit, has, members, without
 from seatview.core.contract import Setup
 from seatview.core.options import OneOf, Switch, Whole
 from seatview.core.rng import below, shuffle
 from seatview.core.schema import NONE
+from seatview.core.secrets import Hidden, Private
 from seatview.errors import InvalidInput
 from seatview.games.dominoes.actions import DRAW, END_OF, JOIN, NAMES, OPEN, PASS, PLAY, TILE_OF
 from seatview.games.dominoes.tiles import HIGH, LOW, PIPS, SHOWING, TILES, pips_in, top_tile
@@ -50,17 +51,24 @@ class Rules(BaseRules):
     target: Annotated[int, Whole(100, 1, 10_000, "The score that wins a match.")]
 
 
+def _holders(state: "State") -> list[int]:
+    """By tile: the seat that holds it or has played it."""
+    had = [hand | played for hand, played in zip(state.hands, state.played_by, strict=True)]
+    return [next((seat for seat, tiles in enumerate(had) if has(tiles, tile)), NONE) for tile in range(TILES)]
+
+
 class State(BaseState):
     rules: Rules
-    hands: Annotated[Array, array(np.int64, MAX_SEATS)]
+    hands: Annotated[Array, array(np.int64, MAX_SEATS), Private(except_size=True)]
     played_by: Annotated[Array, array(np.int64, MAX_SEATS)]
     passed_after: Annotated[Array, array(np.int64, MAX_SEATS)]
     stuck_on: Annotated[Array, array(np.int64, MAX_SEATS)]
     shown: Annotated[Array, array(np.int64, MAX_SEATS)]
     joined_high: Bits
-    stock: Annotated[Array, array(np.int8, TILES)]  # the top is at `stock_count - 1`
+    stock: Annotated[Array, array(np.int8, TILES), Hidden()]  # the top is at `stock_count - 1`
     played: Annotated[Array, array(np.int8, TILES)]  # by tile: its place in the order of play, from 1
-    drawn: Annotated[Array, array(np.int8, TILES)]  # by tile: its place among its holder's draws, from 1
+    # By tile: its place among its holder's draws, from 1.
+    drawn: Annotated[Array, array(np.int8, TILES), Private(owner=_holders)]
     draws_after: Annotated[Array, array(np.int8, TILES)]
     draws: Annotated[Array, array(np.int8, MAX_SEATS)]
     ends: Annotated[Array, array(np.int16, 2)]  # the lower first

@@ -12,10 +12,11 @@ import numpy as np
 
 from seatview.core import Array, Small, array, kernel
 from seatview.core.base import WAIT, BaseRules, BaseState, best_sides, finish_deal, stream
-from seatview.core.bits import bit
+from seatview.core.bits import bit, has
 from seatview.core.contract import Setup
 from seatview.core.options import Whole
 from seatview.core.rng import below
+from seatview.core.secrets import Private
 
 SEATS = 2
 TEAM = 3
@@ -40,15 +41,20 @@ class Rules(BaseRules):
     turns: Annotated[int, Whole(30, 1, MAX_TURNS, "The turn limit.")]
 
 
+def _has_entered(state: "State") -> list[list[bool]]:
+    return [[has(slots, slot) for slot in range(TEAM)] for slots in state.entered]
+
+
 class State(BaseState):
     rules: Rules
-    elements: Annotated[Array, array(np.int8, SEATS, TEAM)]
+    elements: Annotated[Array, array(np.int8, SEATS, TEAM), Private(until=_has_entered)]
     health: Annotated[Array, array(np.int8, SEATS, TEAM)]
     active: Annotated[Array, array(np.int8, SEATS)]
     entered: Annotated[Array, array(np.int8, SEATS)]  # the set of slots that have been on the field
     moves: Annotated[Array, array(np.int8, SEATS, MAX_TURNS)]
     turn: Small  # how many are over
-    pending: Small  # seat 0's move while seat 1 chooses, and else WAIT
+    # Seat 0's move while seat 1 chooses, and else WAIT.
+    pending: Annotated[Small, Private(owner=lambda state: 0)]
 
 
 def setup(rules: Rules) -> Setup:

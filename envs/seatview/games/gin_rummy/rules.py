@@ -27,6 +27,7 @@ from seatview.core.contract import Setup
 from seatview.core.options import Switch, Whole
 from seatview.core.rng import below, shuffle
 from seatview.core.schema import NONE
+from seatview.core.secrets import Hidden, Private, Public
 from seatview.games.gin_rummy.actions import DISCARD, DRAW, KNOCK, NAMES, PASS, TAKE
 from seatview.games.gin_rummy.melds import FACE_VALUE, VALUE, best_sets, deadwood, fitting, in_runs, value_of
 
@@ -57,7 +58,7 @@ class Rules(BaseRules):
 
 class State(BaseState):
     rules: Rules
-    hands: Annotated[Array, array(np.int64, SEATS)]
+    hands: Annotated[Array, array(np.int64, SEATS), Private()]
     discarded_by: Annotated[Array, array(np.int64, SEATS)]  # of the cards now in the pile
     picked_up: Annotated[Array, array(np.int64, SEATS)]  # of the cards now in the hand
     declined: Annotated[Array, array(np.int64, SEATS)]
@@ -65,13 +66,13 @@ class State(BaseState):
     shown_sets: Bits
     shown_runs: Bits
     laid_off: Bits
-    pile: Annotated[Array, array(np.int16, CARDS)]  # by card: its place from the bottom, from 1
-    stock: Annotated[Array, array(np.int8, CARDS)]  # the top is at `stock_count - 1`
+    pile: Annotated[Array, array(np.int16, CARDS), Public()]  # by card: its place from the bottom, from 1
+    stock: Annotated[Array, array(np.int8, CARDS), Hidden()]  # the top is at `stock_count - 1`
     pile_count: Small
     stock_count: Small
-    upcard: Small  # NONE once the seat to move has taken or drawn
+    upcard: Annotated[Small, Public()]  # NONE once the seat to move has taken or drawn
     just_taken: Small
-    knock_limit: Small
+    knock_limit: Annotated[Small, Public()]
     phase: Small
     turns: Small
     first: Small

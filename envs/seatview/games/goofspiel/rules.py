@@ -18,6 +18,7 @@ from seatview.core.bits import bit, first_few, members, without
 from seatview.core.contract import Setup
 from seatview.core.options import OneOf, Whole
 from seatview.core.rng import shuffle
+from seatview.core.secrets import Hidden, Private
 
 SEATS = 2
 MAX_CARDS = 13
@@ -34,13 +35,24 @@ class Rules(BaseRules):
     prizes: Annotated[int, OneOf(("random", "descending"), "The order in which the prizes are turned up.")]
 
 
+def _bids_are_shown(state: "State") -> bool:
+    return state.rules.bids == SHOWN
+
+
+def _prizes_known(state: "State") -> int:
+    return state.turn + 1 if state.rules.prizes == RANDOM else MAX_CARDS
+
+
 class State(BaseState):
     rules: Rules
-    hands: Annotated[Array, array(np.int64, SEATS)]  # a card stays here while its bid is pending
+    # A card stays here while its bid is pending.
+    hands: Annotated[Array, array(np.int64, SEATS), Private(until=_bids_are_shown)]
     won: Annotated[Array, array(np.int64, SEATS)]
-    stock: Annotated[Array, array(np.int16, MAX_CARDS)]  # every prize, in the order of the turns
-    bids: Annotated[Array, array(np.int16, SEATS, MAX_CARDS)]  # by prize, of the finished turns
-    pending: Annotated[Array, array(np.int16, SEATS)]
+    # Every prize, in the order of the turns.
+    stock: Annotated[Array, array(np.int16, MAX_CARDS), Hidden(except_first=_prizes_known)]
+    # By prize, of the finished turns.
+    bids: Annotated[Array, array(np.int16, SEATS, MAX_CARDS), Private(until=_bids_are_shown)]
+    pending: Annotated[Array, array(np.int16, SEATS), Private()]
     totals: Annotated[Array, array(np.int16, SEATS)]
     turn: Small  # how many are finished
 

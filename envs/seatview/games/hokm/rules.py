@@ -17,6 +17,7 @@ from seatview.core.contract import Setup
 from seatview.core.options import Whole
 from seatview.core.rng import below, shuffle
 from seatview.core.schema import NONE
+from seatview.core.secrets import Hidden, Private
 from seatview.games.hokm.actions import NAMES, PLAY, TRUMP
 from seatview.games.hokm.ranking import beating
 
@@ -35,10 +36,20 @@ class Rules(BaseRules):
     target: Annotated[int, Whole(7, 1, 100, "The score that wins a match.")]
 
 
+def _trump_is_named(state: "State") -> bool:
+    return state.trump != NONE
+
+
+def _is_hakem(state: "State") -> list[bool]:
+    return [seat == state.hakem for seat in range(SEATS)]
+
+
 class State(BaseState):
     rules: Rules
-    hands: Annotated[Array, array(np.int64, SEATS)]  # all thirteen from the start, seen or not
-    first_five: Annotated[Array, array(np.int64, SEATS)]  # only the Hakem's count in play
+    # All thirteen from the start, seen or not.
+    hands: Annotated[Array, array(np.int64, SEATS), Private(), Hidden(until=_trump_is_named)]
+    # Only the Hakem's count in play.
+    first_five: Annotated[Array, array(np.int64, SEATS), Private(), Hidden(until=_is_hakem)]
     played_by: Annotated[Array, array(np.int64, SEATS)]
     voids: Annotated[Array, array(np.int64, SEATS)]
     trick: Bits

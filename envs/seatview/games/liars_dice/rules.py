@@ -18,6 +18,7 @@ from seatview.core.move_lists import offer_run
 from seatview.core.options import OneOf, Whole
 from seatview.core.rng import Rng, below, digits
 from seatview.core.schema import NONE
+from seatview.core.secrets import Private
 from seatview.games.liars_dice.bids import (
     BID,
     BID_AT,
@@ -53,7 +54,7 @@ class Rules(BaseRules):
 class State(BaseState):
     rules: Rules
     bids: Annotated[Array, array(np.int64, WORDS)]  # the set of rungs that have been bid
-    cups: Annotated[Array, array(np.int16, MAX_SEATS, FACES)]  # how many dice show each face
+    cups: Annotated[Array, array(np.int16, MAX_SEATS, FACES), Private()]  # how many dice show each face
     shown: Annotated[Array, array(np.int16, MAX_SEATS, FACES)]
     dice_held: Annotated[Array, array(np.int16, MAX_SEATS)]
     opener: Small
