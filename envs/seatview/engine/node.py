@@ -1,16 +1,19 @@
 """The game tree, for research code: `game.root()` and the nodes below it."""
 
-from functools import lru_cache
-from typing import Any
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import Any, Self
 
 import numpy as np
 
 from seatview._support.naming import shown
-from seatview.core import Array
-from seatview.core.base import WAIT
+from seatview.core import Array, driver, kernel, local_array
+from seatview.core.base import MAX_SEATS, POINTS, WAIT, side_of
+from seatview.core.contract import GameSpec
 from seatview.engine.actions import as_action
-from seatview.engine.branching import ILLEGAL, NO_DRAWS, OVER, START, Branching, branching, refusal
+from seatview.engine.branching import ILLEGAL, NO_DRAWS, OVER, START, STAY, Branching, branching, refusal
 from seatview.engine.compiled_game import CompiledGame
+from seatview.engine.rewards import lead
 from seatview.engine.seat_view import SeatView
 from seatview.engine.tables import Observation, Tables
 from seatview.engine.world import World
@@ -38,6 +41,17 @@ class Node:
         blank = np.zeros(1, branching(game.spec).dtype)
         blank["state"]["rules"] = game.compiled_rules
         return Node.reached(game, blank, START, NO_DRAWS)
+
+    @staticmethod
+    def of_world(world: World) -> "Node":
+        """The node at which a world stands, such as a sampled one. Its draws to come are chance nodes."""
+        game = world.game
+        before = np.zeros(1, branching(game.spec).dtype)
+        states = world.copy().tables.states
+        _returns_driver(game.spec)(states, before["returns"][0])
+        states["rewards"] = 0  # they are among the returns already
+        before["state"] = states
+        return Node.reached(game, before, STAY, NO_DRAWS)
 
     @staticmethod
     def reached(game: CompiledGame, before: Array, action: int, draws: Array) -> "Node":
@@ -146,10 +160,8 @@ class Node:
             raise OutOfOrder(
                 "A chance node is in the middle of a deal or a move, so no seat has a view of it."
             )
-        tables = Tables(self._game, 1)
-        tables.restore(
-            np.frombuffer(self._stored.tobytes()[self._branching.state_bytes], tables.states.dtype)
-        )
+        tables = Tables(self._game, 1)  # a view needs no list of moves, so the state alone is put in
+        tables.states.view(np.uint8)[:] = self._stored.view(np.uint8)[self._branching.state_bytes]
         return World(tables)
 
     def _identity(self) -> tuple[Any, ...]:
@@ -167,6 +179,9 @@ class Node:
     def __hash__(self) -> int:
         return hash(self._identity())
 
+    def __deepcopy__(self, memo: Any) -> Self:
+        return self
+
     def __reduce__(self) -> tuple[Any, ...]:
         return _rebuilt, (self._game, self._stored, self._action, self._draws, self._turn)
 
@@ -180,6 +195,30 @@ def _rebuilt(game: CompiledGame, stored: Array, action: int, draws: Array, turn:
     node._game, node._branching, node._stored = game, branching(game.spec), stored
     node._action, node._draws, node._turn = action, draws, turn
     return node
+
+
+@kernel
+def _no_points(state: Any, side: int) -> int:
+    return 0
+
+
+@cache
+def _returns_driver(spec: GameSpec) -> Callable[[Array, Array], None]:
+    """(states, returns) Work out what one state has paid each seat so far, from its score."""
+    points_so_far = spec.points_so_far or _no_points
+
+    @driver
+    def paid(states: Array, returns: Array) -> None:
+        state, totals = states[0], local_array(np.int64, MAX_SEATS)
+        for side in range(state.rules.sides):
+            totals[side] = state.scores[side] + (0 if state.done else points_so_far(state, side))
+        for seat in range(state.rules.seats):
+            if state.rules.reward == POINTS:
+                returns[seat] = lead(state.rules, totals, side_of(state.rules, seat))
+            if state.rules.reward != POINTS or state.forfeit:
+                returns[seat] += state.rewards[seat]
+
+    return paid
 
 
 @lru_cache(maxsize=4096)
