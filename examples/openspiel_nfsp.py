@@ -44,7 +44,7 @@ def train(game: SpielGame, episodes: int, seed: int = 0) -> list[Any]:
     return agents
 
 
-def main(name: str = "leduc_poker", episodes: str = "30000") -> None:
+def main(name: str = "leduc_poker", episodes: str = "10000") -> None:
     game = load_game(name)
     policy = as_policy(game, train(game, int(episodes)))
     print(baselines.evaluate(name, policy, "random", deals=500))

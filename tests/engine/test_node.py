@@ -8,9 +8,12 @@ import numpy as np
 import pytest
 
 import seatview
+from seatview.engine.node import Node
+from seatview.engine.tables import Tables
+from seatview.engine.world import World
 from seatview_baselines import exploitability
 from tests.table import every_variant, legal_ids
-from tests.toys import DICE, ROLL, STOP
+from tests.toys import DICE, HOARD, ROLL, STOP
 
 
 def endings(node, probability=1.0):
@@ -92,6 +95,18 @@ def test_a_node_never_changes_and_survives_copies():
     assert (node.legal_actions(), node.returns.tolist(), hash(node)) == ([2, 3], [0, 0], hash(before))
     with pytest.raises(AttributeError):
         node.to_move = 1
+
+
+def test_a_node_from_a_world_stands_where_the_world_does():
+    game = seatview.load(HOARD, sides=2)
+    world = World(Tables(game, 1))
+    world.tables.reset(0, None)
+    node = game.root()
+    for action in (ROLL, STOP, ROLL, ROLL):
+        world.step(action)
+        node, found = node.child(action), Node.of_world(world)
+        assert (found.to_move, found.legal_actions()) == (node.to_move, node.legal_actions())
+        assert (found.returns.tolist(), found.view(1)) == (node.returns.tolist(), node.view(1))
 
 
 def test_a_wrong_call_says_what_is_wrong():

@@ -212,7 +212,9 @@ def test_a_deep_cfr_solver_is_a_policy():
     from open_spiel.python.pytorch import deep_cfr
 
     game = load_game("leduc_poker")
-    solver = deep_cfr.DeepCFRSolver(game, (8,), (8,), num_iterations=2, num_traversals=4)
+    solver = deep_cfr.DeepCFRSolver(
+        game, (8,), (8,), num_iterations=2, num_traversals=4, memory_capacity=1000
+    )
     solver.solve()
     state = after(game, 0, 1)
     raw = np.array(list(solver.action_probabilities(state).values()))
