@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from seatview._support.console import Progress
 from seatview._support.interrupts import interruptibly, stop_if_asked
 from seatview._support.naming import format_call, is_whole
 from seatview.core import Array, Record, Small, allocating_driver, kernel, local
@@ -17,7 +18,9 @@ from seatview.core.rng import Rng, below
 from seatview.engine.game import NO_WORLD, Game
 from seatview.engine.kernels import guarded, kernels
 from seatview.engine.policy import find_policy
+from seatview.engine.tables import Observation
 from seatview.errors import InvalidInput
+from seatview.registry import supplied
 from seatview_baselines.policies import BatchPolicy
 
 NO_MOVE = -1  # what a bot returns when no world fits its view
@@ -55,6 +58,17 @@ class Solver:
     """A kernel, (world, by_points): the `search.playout.outcome` of best play."""
 
 
+Ask = Callable[[Observation], Array]
+"""(a batch of observations) A policy's probabilities by row and action, checked. Each row adds up to 1."""
+
+
+class Measured(NamedTuple):
+    """What a game's own method of exact exploitability returns."""
+
+    exploitability: float
+    information_states: int
+
+
 @dataclass(frozen=True, eq=False)
 class Baselines:
     """A game's own bots, and what it offers the search that every game has."""
@@ -76,6 +90,13 @@ class Baselines:
     With the game's `rewind`, it gives the game the bots that predict in layers."""
     search_defaults: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """By search bot: the options that suit this game."""
+    exploitability: Callable[[Game, Ask, Progress], Measured] | None = None
+    """(game, ask, report) An exact method of the game's own, in place of the walk over its whole tree."""
+
+
+def baselines_of(game: GameSpec) -> Baselines:
+    """What the game supplies, which may be nothing."""
+    return supplied(game, game.baselines, "seatview_baselines.bots.{}:BASELINES", Baselines) or Baselines()
 
 
 class Bot(BatchPolicy):

@@ -1,5 +1,6 @@
 """What any policy's `probabilities` says about a batch, checked."""
 
+import time
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,21 @@ _TOLERANCE = 1e-4  # room for a float32 softmax
 def stated_probabilities(game: Game, policy: Policy, obs: Observation) -> Array:
     """The probabilities by row and action. They are 0 where it is illegal, and a row adds up to about 1."""
     return _checked(game, policy, _ask(policy, obs), obs["action_mask"])
+
+
+class Asker:
+    """Asks a policy about batch after batch, and keeps count of the policy's own time."""
+
+    def __init__(self, game: Game, policy: Policy) -> None:
+        self.game, self.policy, self.seconds = game, policy, 0.0
+
+    def __call__(self, obs: Observation) -> Array:
+        """The same as `stated_probabilities`, with rows that add up to 1 as nearly as float64 allows."""
+        began = time.perf_counter()
+        answer = _ask(self.policy, obs)
+        self.seconds += time.perf_counter() - began
+        chances = _checked(self.game, self.policy, answer, obs["action_mask"]).astype(np.float64, copy=False)
+        return chances / chances.sum(axis=1, keepdims=True)
 
 
 def _ask(policy: Any, obs: Observation) -> Array:

@@ -1,8 +1,11 @@
 """The bots of phantom tic-tac-toe and dark hex, and their exact exploitability."""
 
 from seatview_baselines.bot import Baselines
+from seatview_baselines.bots._phantom.exact import exploitability
 from seatview_baselines.bots._phantom.heuristic import HEURISTIC
 from seatview_baselines.networks.presets import MIXED, Preset
 
-BASELINES = Baselines(bots={"heuristic": HEURISTIC}, search_defaults={"pimc": {"samples": 100}})
+BASELINES = Baselines(
+    bots={"heuristic": HEURISTIC}, search_defaults={"pimc": {"samples": 100}}, exploitability=exploitability
+)
 PRESET = Preset(MIXED | {"hidden": (128, 128), "critic_hidden": (128, 128)})

@@ -1,0 +1,62 @@
+"""Exact exploitability in the phantom games, whose billions of histories are too many to walk."""
+
+from seatview._support.console import Progress
+from seatview.core import Array
+from seatview.engine.game import Game
+from seatview.engine.tables import Tables
+from seatview.games._phantom.boards import SEATS
+from seatview_baselines.bot import Ask, Measured
+from seatview_baselines.bots._phantom.positions import build_graph
+from seatview_baselines.bots._phantom.sequences import (
+    NO_STATE,
+    Layer,
+    Sequence,
+    best_value,
+    fill_plan,
+    lay_out,
+)
+from seatview_baselines.bots._phantom.skeletons import fill_values
+
+_PLANNING = 0.5  # the share of the progress bar that goes to asking the policy
+
+
+def exploitability(game: Game, ask: Ask, report: Progress) -> Measured:
+    """The mean of the two seats' best responses in the whole game."""
+    tables = Tables(game, 1)
+    tables.reset(0, None)
+    values, information_states = best_responses(game, tables.states, ask, report)
+    return Measured(sum(values) / SEATS, information_states)
+
+
+def best_responses(game: Game, start: Array, ask: Ask, report: Progress) -> tuple[list[float], int]:
+    """What each seat's best response earns, and the number of information states.
+
+    Args:
+        game: One of the four variants.
+        start: An array of one state that is not over. Play goes on from there, as if both seats knew it.
+        ask: The policy.
+        report: Told of the progress.
+    """
+    graph, trees, size = build_graph(game, start), list[list[Layer]](), 0
+    for seat in range(SEATS):
+        trees.append(lay_out(graph.beliefs[seat], start, seat, size))
+        size = max([size, *(layer.stop for layer in trees[seat])])
+    sequences, total, done = Sequence.zeros(size), sum(layer.states for tree in trees for layer in tree), 0
+
+    def passed(states: int) -> None:
+        nonlocal done
+        done += states
+        report(_PLANNING * done / total, "asking the policy")
+
+    for seat, layers in enumerate(trees):
+        fill_plan(game, graph.beliefs[seat], start, seat, layers, sequences, ask, passed)
+    tried = (start["placed"][0] | start["found"][0]).tolist()
+    roots = [
+        (layers[0].first if layers else NO_STATE, cells) for layers, cells in zip(trees, tried, strict=True)
+    ]
+    early = fill_values(
+        graph, sequences, roots, lambda share, note: report(_PLANNING + (1 - _PLANNING) * share, note)
+    )
+    values = [best_value(sequences, layers) for layers in trees]
+    values[1 - start["to_move"].item()] += early
+    return values, total
