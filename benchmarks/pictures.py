@@ -1,6 +1,10 @@
-"""Redraw docs/pictures/, and time the drawing: `python -m benchmarks.pictures`."""
+"""Redraw docs/pictures/, and time the drawing: `python -m benchmarks.pictures [GAME...]`.
+
+The montage of all games is drawn only when none is named.
+"""
 
 import statistics
+import sys
 import time
 from pathlib import Path
 
@@ -57,12 +61,13 @@ def save(picture: Image.Image, name: str) -> None:
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     pictures, rows = [], []
-    for game in map(seatview.load, seatview.registry.BUILT_IN):
+    for game in map(seatview.load, sys.argv[1:] or seatview.registry.BUILT_IN):
         views = sorted((decisions(game, seed) for seed in SEEDS), key=len)[-2]  # long, but not the oddest
         times = list(map(milliseconds, views))
         pictures.append(game.picture(views[int(MOMENT * len(views))]))
         save(pictures[-1], game.name)
         rows.append([game.name, str(len(times)), f"{statistics.median(times):.1f}", f"{max(times):.0f}"])
-    save(montage(pictures), "games")
+    if not sys.argv[1:]:
+        save(montage(pictures), "games")
     print(f"{machine()}. Each step of one deal, with the first picture, which makes the pieces.")
     print_table(("Game", "Pictures", "Median ms", "Slowest ms"), rows)

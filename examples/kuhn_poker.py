@@ -1,4 +1,7 @@
-"""Kuhn poker, added from outside the package. docs/tutorial.md goes through it."""
+"""A game from outside the package that draws its first seat: Kuhn poker, under the name `kuhn`.
+
+The built-in `kuhn_poker` has fixed seats. To write a game, start from docs/tutorial.md.
+"""
 
 from typing import Annotated
 

@@ -93,7 +93,12 @@ def scaled_down(words):
     return kept + [str(word) for pair in small.items() if pair[1] is not None for word in pair]
 
 
-@pages_with(lambda page: any(language != "toml" for language, _ in examples(page)))
+def has_examples(page):
+    """The tutorial's need the files that it writes, so its own test runs them."""
+    return page.name != "tutorial.md" and any(language != "toml" for language, _ in examples(page))
+
+
+@pages_with(has_examples)
 def test_the_examples_run(page, tmp_path, monkeypatch, cli):
     """In one folder, where a command finds the page's last Python as `mine.py`, and its last TOML."""
     monkeypatch.chdir(tmp_path)
