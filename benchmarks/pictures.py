@@ -23,6 +23,7 @@ from seatview.engine.seat_view import SeatView
 FOLDER = Path(__file__).parents[1] / "docs" / "pictures"
 SEEDS = range(9)
 MOMENT = 0.6  # of the way through a deal, when there is much on the table
+SHORT = 5  # moves: a deal no longer than this is drawn before its last
 COLUMNS, TILE, GAP = 4, (WIDTH // 2, HEIGHT // 2), 8  # of the montage
 
 
@@ -64,7 +65,7 @@ if __name__ == "__main__":
     for game in map(seatview.load, sys.argv[1:] or seatview.registry.BUILT_IN):
         views = sorted((decisions(game, seed) for seed in SEEDS), key=len)[-2]  # long, but not the oddest
         times = list(map(milliseconds, views))
-        pictures.append(game.picture(views[int(MOMENT * len(views))]))
+        pictures.append(game.picture(views[-1 if len(views) <= SHORT else int(MOMENT * len(views))]))
         save(pictures[-1], game.name)
         rows.append([game.name, str(len(times)), f"{statistics.median(times):.1f}", f"{max(times):.0f}"])
     if not sys.argv[1:]:

@@ -64,14 +64,14 @@ def test_the_tree_is_as_it_says(cli):
 
 
 def test_its_other_commands_work(run, tmp_path):
-    """The folder has the entry point as pip would leave it."""
+    """The folder has the entry point as pip would leave it. The contract tests audit the honest game."""
     project = tomllib.loads(*blocks("toml"))["project"]
     (info := tmp_path / "my_leduc-0.1.dist-info").mkdir()
     (info / "METADATA").write_text(f"Name: {project['name']}\nVersion: {project['version']}\n")
     ((group, points),) = project["entry-points"].items()
     (info / "entry_points.txt").write_text("\n".join([f"[{group}]", *map(" = ".join, points.items())]))
 
-    commands = [words for words in COMMANDS if words[0] != "exploit"]
+    commands = [words for words in COMMANDS if words[0] not in ("exploit", "audit")]
     assert run(patched(SOURCE, OFFER), commands).endswith(str([0] * len(commands)))
     assert tomllib.loads((tmp_path / "runs/leduc/settings.toml").read_text())["magnet"] == 0.3
 

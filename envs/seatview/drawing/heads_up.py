@@ -23,7 +23,8 @@ _MIDDLE, _CENTRE_LINE = MARGIN + _TABLE_WIDTH / 2, _TABLE_TOP + _TABLE_HEIGHT / 
 _LEFT = _MIDDLE - _CARD / 2  # of every card
 _HANDS, _NAMES, _STAKES = (420, 100), (574, 80), (_CENTRE_LINE + 44, _CENTRE_LINE - 44)  # by seat
 _CHIPS_IN_A_ROW = 7
-_BETTING, _LINE = MARGIN + _TABLE_WIDTH + 44, 36
+_PANEL, _PANEL_TOP, _PANEL_HEIGHT = MARGIN + _TABLE_WIDTH + 16, 70, 516
+_BETTING, _LINE = _PANEL + 32, 36
 
 
 def painter(title: str, wording: Wording) -> Callable[[Any, Sequence[Any]], Image]:
@@ -68,7 +69,8 @@ def _chips(frame: Frame, seat: int, chips: int) -> None:
 
 def _betting(frame: Frame, view: Any, rounds: Sequence[Round], numbered: bool) -> None:
     """Every move, with a dot by the latest."""
-    y, latest = _HANDS[1] + 10, None
+    frame.table(_PANEL, _PANEL_TOP, WIDTH - MARGIN - _PANEL, _PANEL_HEIGHT)
+    y, latest = _PANEL_TOP + 26, None
     for number, betting in enumerate(rounds, 1):
         frame.text(_BETTING, y, f"Round {number}" if numbered else "Betting", 17, MUTED)
         for turn, move in enumerate(betting.moves):
@@ -76,7 +78,7 @@ def _betting(frame: Frame, view: Any, rounds: Sequence[Round], numbered: bool) -
             seat = mover(view, turn)
             name = seat_name(view.rules, seat).capitalize()
             frame.text(_BETTING, y, name, 19, frame.colour_of(seat), bold=True)
-            frame.text(_BETTING + 112, y, move, 19, INK, room=WIDTH - MARGIN - _BETTING - 112)
+            frame.text(_BETTING + 112, y, move, 19, INK, room=WIDTH - MARGIN - _BETTING - 124)
         y += _LINE + 20
     if latest is not None:
         frame.shape(DISC, _BETTING - 16, latest, 10, ORANGE)
