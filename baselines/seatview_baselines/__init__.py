@@ -13,6 +13,8 @@ from seatview_baselines.networks.features import Features, Figure, figures
 from seatview_baselines.networks.logits import from_logits
 from seatview_baselines.networks.presets import Preset
 from seatview_baselines.registry import available, register
+from seatview_baselines.solvers.solution import Solution
+from seatview_baselines.solvers.solving import solve
 
 __all__ = [
     "Baselines",
@@ -23,6 +25,7 @@ __all__ = [
     "Figure",
     "Preset",
     "Result",
+    "Solution",
     "Solver",
     "Tournament",
     "available",
@@ -33,6 +36,7 @@ __all__ = [
     "from_logits",
     "load",
     "register",
+    "solve",
     "tournament",
 ]
 

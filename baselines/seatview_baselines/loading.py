@@ -29,10 +29,12 @@ from seatview.engine.tables import Observation
 from seatview.errors import InvalidInput, SeatviewError
 from seatview_baselines._upward import from_training
 from seatview_baselines.registry import available, entries
+from seatview_baselines.solvers.folder import holds_solution, solution_folder
+from seatview_baselines.solvers.solution import load_policy as load_solution
 
 
 def load(policy: Any, game: GameLike, **options: Any) -> Policy:
-    """A policy for this game, from a name, a checkpoint folder, `module:attribute` or an object.
+    """A policy for this game, from a name, a checkpoint or solution folder, `module:attribute` or an object.
 
     Options may follow the name, as in `"pimc(samples=100)"`, or come as keywords.
     """
@@ -64,7 +66,7 @@ def _is_path(text: str) -> bool:
 
 def is_checkpoint(text: str) -> bool:
     """Whether it is the path of a folder that describes a policy."""
-    return os.path.isfile(user_path(text) / "policy.json")
+    return os.path.isfile(user_path(text) / "policy.json") or holds_solution(user_path(text))
 
 
 def _has_slash(text: str) -> bool:
@@ -104,6 +106,8 @@ def _suit_a_checkpoint(options: dict[str, Any]) -> bool:
 def _open_checkpoint(path: Path, game: Game, options: dict[str, Any]) -> Policy:
     if not _is_path(str(path)):
         raise InvalidInput(f"There is no checkpoint folder at {path}.")
+    if holds_solution(solution_folder(user_path(path))):
+        return load_solution(user_path(path), game, options)
     return from_training("load_policy")(user_path(path), game, **options)
 
 

@@ -54,6 +54,13 @@ class Tree:
     information_states: int = 0
     """As OpenSpiel counts them: those of the first mover and of the other, forced moves too."""
 
+    def depths(self) -> Array:
+        """[state] How many choices the seat has made before it."""
+        depths = np.empty(len(self.parents), np.int64)
+        for depth, layer in enumerate(self.layers):
+            depths[layer] = depth
+        return depths
+
 
 def build_tree(game: Game) -> Tree:
     """Walk all of `game.root()`, or raise `NoExactFigure` with the reason."""

@@ -20,6 +20,10 @@ COMMANDS = {
         "seatview_baselines.exploit.command:exploit_command",
         "Measure what a best response wins against a policy.",
     ),
+    "solve": (
+        "seatview_baselines.solvers.command:solve_command",
+        "Solve a small game by CFR, and store the policy.",
+    ),
     "audit": (
         "seatview.audit.command:audit_command",
         "Check that nothing hidden leaks and the deal is fair.",

@@ -16,6 +16,7 @@ from seatview.engine.policy import Policy, policy_name
 from seatview.errors import InvalidInput
 from seatview_baselines.loading import load
 from seatview_baselines.policies import BatchPolicy
+from seatview_baselines.solvers.table_policy import TablePolicy
 
 MAX_POLICIES = 64
 
@@ -38,7 +39,7 @@ class Entrant:
     given: Any
     policy: Policy
     fingerprint: str
-    """Changes with its name, its options, its checkpoint, and the user's source files behind it."""
+    """Changes with its name, its options, its checkpoint or table, and the user's source files behind it."""
 
 
 def enter(policies: Iterable[Any] | Mapping[str, Any], game: Game) -> list[Entrant]:
@@ -71,6 +72,9 @@ def _name(given: Any, policy: Policy) -> str:
 def _fingerprint(name: str, given: Any, policy: Policy) -> str:
     typed = os.fspath(given) if isinstance(given, str | os.PathLike) else ""
     digest = hashlib.sha256(ascii((name, policy_name(policy), typed)).encode())
+    if type(policy) is TablePolicy:  # its table is all that decides its play
+        digest.update(policy.digest())
+        return digest.hexdigest()
     if isinstance(policy, BatchPolicy):  # a checkpoint is named after its folder
         for folder in policy.name, policy.name.rpartition("(")[0] or policy.name:
             for file in "policy.json", "weights.safetensors":
