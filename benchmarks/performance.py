@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import scaling, search, speed, startup, threads
+from benchmarks import scaling, search, solving, speed, startup, threads
 from benchmarks.chart import chart
 from benchmarks.plan import Plan, machine, plans, table_head, table_row
 from benchmarks.timing import Figure, Table
@@ -24,6 +24,9 @@ TABLES: dict[str, Callable[[Mapping[str, Plan]], Table]] = {
     "aec": speed.aec_table,
     "threads": threads.table,
     "search": search.table,
+    "solving": solving.iteration_table,
+    "target": solving.target_table,
+    "walk": solving.walk_table,
     "startup": startup.first_step_table,
     "help": startup.help_table,
     "steps": scaling.steps_table,

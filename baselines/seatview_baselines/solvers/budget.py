@@ -45,9 +45,11 @@ class Budget:
         return math.log(first / gap) / math.log(first / self.target) if gap < first else 0.0
 
 
-def check_points() -> Iterator[int]:
-    """The iterations after which a run measures itself, a twentieth apart. No stop or resume moves them."""
-    iteration = 1
-    while True:
-        yield iteration
-        iteration += max(iteration // 20, 1)
+def _check_points() -> Iterator[int]:
+    yield (iteration := 1)
+    while iteration <= MAX_ITERATIONS:
+        yield (iteration := iteration + max(iteration // 20, 1))
+
+
+CHECK_POINTS = tuple(_check_points())
+"""The iterations after which a run measures itself, a twentieth apart. No stop or resume moves them."""

@@ -3,20 +3,21 @@
 import hashlib
 import math
 import time
-from itertools import islice
+from bisect import bisect_right
 
 import numpy as np
 
 from seatview.core import Array
 from seatview.engine.game import Game
-from seatview_baselines.solvers.budget import MAX_ITERATIONS, Budget, check_points
+from seatview_baselines.solvers.budget import CHECK_POINTS, MAX_ITERATIONS, Budget
 from seatview_baselines.solvers.cfr import ALGORITHMS, best_payoff, iterate, new_learner
 from seatview_baselines.solvers.plans import best_response, mean_reward, plan_of
 from seatview_baselines.solvers.players import pair_up
 from seatview_baselines.solvers.solution import LEARNED, Solution
-from seatview_baselines.solvers.table_policy import TablePolicy, in_proportion
+from seatview_baselines.solvers.table_policy import TablePolicy, in_proportion, reading_order
 from seatview_baselines.solvers.tree import SEATS, Tree
 
+_ALMOST = 0.99
 _WORK_PER_CALL = 10_000_000  # sequences and payoffs: some hundredths of a second, so that Ctrl-C is prompt
 
 
@@ -45,7 +46,7 @@ class Run:
 
     def fits(self, stored: Solution) -> bool:
         """Whether the stored arrays have the sizes that `resume` needs."""
-        due = sum(point <= stored.iterations for point in islice(check_points(), len(stored.curve) + 1))
+        due = bisect_right(CHECK_POINTS, stored.iterations)
         sequences = sum(len(learner.regrets) for learner in self.learners)
         return (len(stored.progress["checks"]), len(stored.progress["regrets"])) == (due, sequences)
 
@@ -62,15 +63,14 @@ class Run:
         """At least 1 when the run is to stop."""
         if not self.checks:
             return 0.0
-        # The figure of a stop between two checks counts only if the check before it agrees.
-        gap = max(self.checks[-1], self.exploitability) - self.floor
-        return max(
-            budget.share_spent(self.iterations, self.seconds), budget.share_gained(self.checks[0], gap)
-        )
+        gained = budget.share_gained(self.checks[0], self.exploitability - self.floor)
+        if self.iterations != CHECK_POINTS[len(self.checks) - 1]:  # only a check can find the target reached
+            gained = min(gained, _ALMOST)
+        return max(budget.share_spent(self.iterations, self.seconds), gained)
 
     def advance(self, budget: Budget) -> None:
         """Iterate for a moment, and not beyond the next check."""
-        began, check = time.perf_counter(), next(islice(check_points(), len(self.checks), None))
+        began, check = time.perf_counter(), CHECK_POINTS[len(self.checks)]
         moment = self.iterations + self._iterations_per_call
         self._iterate(min(check, moment, budget.iterations or MAX_ITERATIONS))
         if self.iterations == check:
@@ -102,7 +102,7 @@ class Run:
         """Its figures come from what the policy says, by the steps that `exploitability` takes."""
         tree, masks = self.tree, self.tree.obs["action_mask"]
         chances = in_proportion(self._weights()[1:].reshape(masks.shape), masks)
-        order = np.argsort(tree.depths(), kind="stable")
+        order = reading_order(tree.obs["observation"], tree.depths())
         obs = {key: rows[order] for key, rows in tree.obs.items()}
         policy = TablePolicy(self.game, f"{self.algorithm} solution", obs, chances[order])
 

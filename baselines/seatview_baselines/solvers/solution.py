@@ -15,7 +15,7 @@ from seatview.core import Array
 from seatview.engine.game import Game, GameLike, load_game, stored_game
 from seatview.errors import InvalidInput
 from seatview_baselines.solvers import folder as files
-from seatview_baselines.solvers.budget import Budget, check_points
+from seatview_baselines.solvers.budget import CHECK_POINTS, Budget
 from seatview_baselines.solvers.convergence import PICTURE, can_draw, draw
 from seatview_baselines.solvers.table_policy import TablePolicy
 
@@ -47,7 +47,7 @@ class Solution:
     @property
     def curve(self) -> list[tuple[int, float]]:
         """(iteration, exploitability) at each check, and at the end."""
-        checks = zip(check_points(), self.progress["checks"].tolist(), strict=False)
+        checks = zip(CHECK_POINTS, self.progress["checks"].tolist(), strict=False)
         earlier = [check for check in checks if check[0] < self.iterations]
         return [*earlier, (self.iterations, self.exploitability)]
 

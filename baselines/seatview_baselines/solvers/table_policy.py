@@ -100,6 +100,12 @@ def in_proportion(weights: Array, masks: Array) -> Array:
     return weights / weights.sum(axis=1, keepdims=True)
 
 
+def reading_order(observations: Array, depths: Array) -> Array:
+    """First choices first, and among those by the view's fields in turn, each in the order of its labels."""
+    by_fields = np.argsort(_keys(observations.astype(">f4")))[::-1]
+    return by_fields[np.argsort(depths[by_fields], kind="stable")]
+
+
 def _keys(observations: Array) -> Array:
     """The same memory, with each row as one item that sorts by its bytes."""
     return observations.view(f"V{observations.itemsize * observations.shape[1]}").ravel()

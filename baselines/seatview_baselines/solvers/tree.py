@@ -21,6 +21,8 @@ from seatview_baselines.solvers.deals import MAX_STARTS, every_deal, listed_deal
 SEATS = 2
 EMPTY = 0
 MAX_POSITIONS = 20_000_000  # some seconds, and about a gigabyte
+_PROBES = 128
+_SAFETY = 10  # an estimate refuses a tree only if it is this many times the limit
 
 
 class NoExactFigure(Unsupported):
@@ -99,11 +101,31 @@ def _build(game: Game, merge: bool) -> Tree:
 def _walk(deals: Frontier, merge: bool) -> Tree:
     if len(deals) > MAX_STARTS:
         raise NoExactFigure(deals.game, f"it has more than {MAX_STARTS:,} deals")
+    if _is_far_too_large(deals.take(np.array([0])), MAX_POSITIONS // len(deals), merge):
+        raise _too_many_positions(deals.game)
     walk = _Walk(deals.game, merge)
     for deal in range(len(deals)):
         # Each deal gets an equal part of the limit, so the first one shows a game to be too large.
         walk.explore(deals.take(np.array([deal])), MAX_POSITIONS // len(deals))
     return walk.finish()
+
+
+def _is_far_too_large(nodes: Frontier, room: int, merge: bool) -> bool:
+    """Estimate the size from a few nodes of each depth, so that a huge tree is refused in milliseconds."""
+    rng, size, weight = np.random.default_rng(0), 0.0, 1.0  # the weight: how many nodes each stands for
+    while (nodes.turns != OVER).any():
+        rows, actions = np.nonzero(nodes.masks())
+        size += weight * len(rows)
+        if size > _SAFETY * room:
+            return True
+        kept = rng.permutation(len(rows))[:_PROBES]
+        weight *= len(rows) / len(kept)
+        nodes, _ = nodes.children(rows[kept], actions[kept], merge)
+    return False
+
+
+def _too_many_positions(game: Game) -> NoExactFigure:
+    return NoExactFigure(game, f"it has more than {MAX_POSITIONS:,} positions")
 
 
 class _Walk:
@@ -132,7 +154,7 @@ class _Walk:
             counts = masks.sum(axis=1)
             room -= int(counts.sum())
             if room < 0:
-                raise NoExactFigure(self.game, f"it has more than {MAX_POSITIONS:,} positions")
+                raise _too_many_positions(self.game)
 
             forced, free = np.flatnonzero(counts == 1), np.flatnonzero(counts > 1)
             live, movers = np.concatenate([free, forced]), nodes.turns[free]
