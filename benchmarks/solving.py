@@ -13,7 +13,7 @@ import seatview_baselines as baselines
 from benchmarks.plan import Plan
 from benchmarks.timing import Figure, Table, median_rate, race, ratios
 from seatview.engine.node import Node
-from seatview_baselines.solvers.budget import Budget
+from seatview_baselines.solvers.budget import CHECK_POINTS, Budget
 from seatview_baselines.solvers.run import Run
 from seatview_baselines.solvers.tree import build_tree
 
@@ -23,6 +23,7 @@ GAMES = {  # by the name that both libraries use: our game, and the ratio to rea
 }
 EXPLOITABILITY = 0.001
 SOLVES = 3
+PATIENCE = 30  # seconds for the peer to reach that exploitability
 WALKED, WALK_TARGET = "leduc_poker", 0.5
 
 
@@ -54,18 +55,33 @@ def iteration_table(games: Mapping[str, Plan]) -> Table:
     return Table(("Game", "An iteration", "Peer's iteration", "Ratio", "Target"), rows)
 
 
+def peer_time(name: str, iterations: int) -> str:
+    """Of its iterations alone. Where they would take minutes, from their rate and the number that we need."""
+    if (expected := iterations / statistics.median(iteration_rates(name)[1])) > PATIENCE:
+        return f"{expected:.0f} s, extrapolated"
+    game = pyspiel.load_game(name)
+    peer, done, seconds = pyspiel.CFRPlusSolver(game), 0, 0.0
+    for check in CHECK_POINTS:
+        began = time.process_time()
+        for _ in range(check - done):
+            peer.evaluate_and_update_policy()
+        done, seconds = check, seconds + time.process_time() - began
+        if done > iterations / 2 and pyspiel.exploitability(game, peer.average_policy()) <= EXPLOITABILITY:
+            break
+    return f"{seconds:.1f} s, for {done:,}"
+
+
 def target_table(games: Mapping[str, Plan]) -> Table:
-    """The peer would take minutes, so its time is that of one iteration, times the number that we need."""
     rows: list[list[str | Figure]] = []
     for name in filter(games.__contains__, GAMES):
-        peer_rate, seconds = statistics.median(iteration_rates(name)[1]), []
+        game, seconds = GAMES[name][0], []
+        iterations = baselines.solve(game, "cfr+", target=EXPLOITABILITY).iterations  # compiles
         for _ in range(SOLVES):
             began = time.process_time()
-            solution = baselines.solve(GAMES[name][0], "cfr+", target=EXPLOITABILITY)
+            baselines.solve(game, "cfr+", target=EXPLOITABILITY)
             seconds.append(time.process_time() - began)
-        peer = f"{solution.iterations / peer_rate:.1f} s"
-        rows.append([f"`{GAMES[name][0]}`", f"{solution.iterations:,}", Figure(seconds, "{:.2f} s"), peer])
-    return Table(("Game", "Iterations", "The whole of `solve`", "Peer's iterations, extrapolated"), rows)
+        rows.append([f"`{game}`", f"{iterations:,}", Figure(seconds, "{:.2f} s"), peer_time(name, iterations)])
+    return Table(("Game", "Iterations", "The whole of `solve`", "Peer's iterations"), rows)
 
 
 def walk(node: Node) -> int:

@@ -21,8 +21,8 @@ from seatview_baselines.solvers.deals import MAX_STARTS, every_deal, listed_deal
 SEATS = 2
 EMPTY = 0
 MAX_POSITIONS = 20_000_000  # some seconds, and about a gigabyte
-_PROBES = 128
-_SAFETY = 10  # an estimate refuses a tree only if it is this many times the limit
+# A rough estimate and a fine one: the moves followed at each depth, and how many times the limit is too many.
+_ESTIMATES = (128, 10), (8192, 1.5)
 
 
 class NoExactFigure(Unsupported):
@@ -111,17 +111,24 @@ def _walk(deals: Frontier, merge: bool) -> Tree:
 
 
 def _is_far_too_large(nodes: Frontier, room: int, merge: bool) -> bool:
-    """Estimate the size from a few nodes of each depth, so that a huge tree is refused in milliseconds."""
-    rng, size, weight = np.random.default_rng(0), 0.0, 1.0  # the weight: how many nodes each stands for
-    while (nodes.turns != OVER).any():
+    """Judge by samples, since a walk takes seconds and gigabytes to reach the limit."""
+    for probes, margin in _ESTIMATES:
+        size = _estimated_size(nodes, probes, margin * room, merge)
+        if not room / 2 < size <= margin * room:
+            return size > room
+    return False
+
+
+def _estimated_size(nodes: Frontier, probes: int, enough: float, merge: bool) -> float:
+    """Follow a few of the moves at each depth, each of which stands for `weight` of them."""
+    rng, size, weight = np.random.default_rng(0), 0.0, 1.0
+    while size <= enough and (nodes.turns != OVER).any():
         rows, actions = np.nonzero(nodes.masks())
         size += weight * len(rows)
-        if size > _SAFETY * room:
-            return True
-        kept = rng.permutation(len(rows))[:_PROBES]
+        kept = rng.permutation(len(rows))[:probes]
         weight *= len(rows) / len(kept)
         nodes, _ = nodes.children(rows[kept], actions[kept], merge)
-    return False
+    return size
 
 
 def _too_many_positions(game: Game) -> NoExactFigure:

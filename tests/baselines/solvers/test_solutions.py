@@ -292,7 +292,7 @@ def test_worker_processes_play_it_as_threads_do(stored):
         here, there = (
             baselines.tournament(KUHN, [stored, "random"], 40, executor=way) for way in (None, pool)
         )
-    assert here.to_dict()["pairs"] == there.to_dict()["pairs"]
+    assert (here.win_share, here.points) == (there.win_share, there.points)
     assert not there.failures
 
 

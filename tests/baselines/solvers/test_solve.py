@@ -198,6 +198,8 @@ def test_bad_arguments_are_named(arguments, complaint):
         ("dominoes", {}, "more than 200,000 ways. If it has options"),
         ("liars_dice", {}, "more than 10,000 deals. If it has options"),
         ("liars_dice", {"dice": 2}, "more than 20,000,000 positions. If it has options"),
+        ("phantom_ttt", {}, "more than 20,000,000 positions"),
+        ("goofspiel", {"cards": 7, "prizes": "descending"}, "more than 20,000,000 positions"),
         ("liars_dice", {"dice": 1, "match": True}, "a match .* match=False"),
         ("liars_dice", {"dice": 1, "seats": 3}, "3 seats, not two. CFR needs"),
         (HOARD, {"sides": 1}, "cooperative.* CFR needs"),
@@ -210,3 +212,13 @@ def test_an_unsuitable_game_is_refused_before_any_walk(game, options, reason, tm
         solve(game, out=tmp_path / "run", **options)
     assert "--minutes" not in str(refusal.value)
     assert not (tmp_path / "run").exists()
+
+
+def test_an_estimate_refuses_no_tree_that_just_fits(monkeypatch):
+    game = "liars_dice(dice=1, faces=5)"
+    positions = 2 * 5 * 5 * (2 * 2**10 - 2)  # by opener and dice: each rising run of ten bids, and its call
+    monkeypatch.setattr(tree, "MAX_POSITIONS", positions)
+    assert solve(game, iterations=1).information_states == 5 * 2**10
+    monkeypatch.setattr(tree, "MAX_POSITIONS", positions - 1)
+    with pytest.raises(Unsupported, match="positions"):
+        solve(game)
