@@ -80,7 +80,9 @@ def target_table(games: Mapping[str, Plan]) -> Table:
             began = time.process_time()
             baselines.solve(game, "cfr+", target=EXPLOITABILITY)
             seconds.append(time.process_time() - began)
-        rows.append([f"`{game}`", f"{iterations:,}", Figure(seconds, "{:.2f} s"), peer_time(name, iterations)])
+        rows.append(
+            [f"`{game}`", f"{iterations:,}", Figure(seconds, "{:.2f} s"), peer_time(name, iterations)]
+        )
     return Table(("Game", "Iterations", "The whole of `solve`", "Peer's iterations"), rows)
 
 
