@@ -4,6 +4,9 @@ import numpy as np
 
 import seatview
 import seatview_baselines as baselines
+from seatview.audit.contract.observations import damaged as damaged
+from seatview.audit.contract.playing import legal_ids as legal_ids
+from seatview.audit.contract.playing import same as same
 
 QUICK = {"samples": 2, "simulations": 8}
 # The games that must have a `learned` agent and features for networks.
@@ -24,14 +27,6 @@ def every_bot(game):
 def every_variant():
     games = [seatview.load(game_id) for game_id in seatview.registry.BUILT_IN]
     return [seatview.load(game, **options) for game in games for options in ({}, *game.spec.variants)]
-
-
-def legal_ids(obs):
-    return np.flatnonzero(obs["action_mask"]).tolist()
-
-
-def same(one, other):
-    return one.keys() == other.keys() and all(np.array_equal(one[key], other[key]) for key in one)
 
 
 def stacked(observations):
@@ -56,26 +51,6 @@ def turns(game, count, policy="random"):
         seen += [obs for _, obs, _ in playing(env, seed, policy)]
         seed += 1
     return seen[:count]
-
-
-def damaged(game, rng, count):
-    """Real observations in which a field or two come from another position, or a few values are changed."""
-    real = [obs["observation"] for policy in ("random", "heuristic") for obs in turns(game, 150, policy)]
-    fields = list(game.layout.slices.values())
-    for _ in range(count):
-        observation, donor = real[rng.integers(len(real))].copy(), real[rng.integers(len(real))]
-        for _ in range(rng.integers(1, 3)):
-            where = fields[rng.integers(len(fields))]
-            match rng.integers(4):
-                case 0:
-                    observation[where] = donor[where]
-                case 1:
-                    observation[where] = rng.permutation(observation[where])
-                case 2:
-                    observation[where] = rng.integers(2)
-                case 3:
-                    observation[rng.integers(where.start, where.stop)] = rng.integers(2)
-        yield observation
 
 
 class Table:

@@ -1,101 +1,43 @@
 """The faults that users of multi-agent environments meet most."""
 
 import copy
-import json
-import pickle
 from itertools import islice
 
 import numpy as np
 import pytest
 
 import seatview
-import seatview_baselines as baselines
+from seatview.audit.contract import episodes
+from seatview.audit.contract.observations import check_observations
+from seatview.audit.contract.playing import everything, finish, in_mid_game
 from tests.table import legal_ids, playing, same
 
 
-def everything(env):
-    seen = [
-        env.observe(agent)[key].tobytes()
-        for agent in env.possible_agents
-        for key in ("observation", "action_mask")
-    ]
-    return seen, env.agent_selection, dict(env.rewards), dict(env.terminations), env.last()[1]
-
-
-def in_mid_game(game, **settings):
-    env = seatview.env(game, **settings)
-    length = len(list(playing(env, 1)))
-    next(islice(playing(env, 1), length // 2, None))
-    return env
-
-
-def finish(env):
-    trace, rng = [], np.random.default_rng(0)
-    for _ in env.agent_iter():
-        obs, reward, done, _, _ = env.last()
-        trace.append((env.agent_selection, obs["observation"].tobytes(), reward))
-        env.step(None if done else rng.choice(legal_ids(obs)))
-    return trace
-
-
-def test_a_waiting_seat_keeps_its_own_hand_and_may_only_wait(game):
+def test_a_waiting_seat_may_only_wait(game):
+    episodes.check_masks(game, 0)
     env = seatview.env(game)
-    for mover, _, _ in islice(playing(env, 0), 200):
-        observations = {agent: env.observe(agent) for agent in env.agents}
-        assert legal_ids(observations[mover]) != [0]
-        for agent, obs in observations.items():
-            assert env.observation_space(agent).contains(obs)
-            view = game.decode(obs).to_dict()
-            assert (0 in legal_ids(obs)) == (legal_ids(obs) == [0])
-            if "to_move" in view:  # a game of turns
-                assert (view["to_move"] == 0) == (agent == mover) == (legal_ids(obs) != [0])
+    if "to_move" in game.layout.fields:  # a game of turns
+        for mover, _, _ in islice(playing(env, 0), 200):
+            assert [agent for agent in env.agents if env.view(agent).to_move == 0] == [mover]
 
 
 def test_each_seat_is_shown_the_hand_that_it_was_dealt(game):
     env = seatview.env(game)
     env.reset(seed=5)
-    position = game.spec.position(game.spec.State.read(env._world.tables.states[0]))
+    position = game.spec.position(game.spec.State.read(env.snapshot().tables.states[0]))
     shown = [env.view(agent).to_dict() for agent in env.agents]
     for view, hand in zip(shown, position.get("hands", ()), strict=False):
         assert set(view.get("hand", ())) <= set(hand)
-    env.reset(seed=6, options=position)
-    assert [env.view(agent).to_dict() for agent in env.agents] == shown
+    episodes.check_positions(game, 5)
 
 
-@pytest.mark.parametrize("reward", ["win", "points"])
-@pytest.mark.parametrize("policy", ["random", "heuristic"])
-def test_rewards_from_last_and_from_rewards_agree_with_the_final_score(game, reward, policy):
-    env, rng = seatview.env(game, reward=reward), np.random.default_rng(0)
-    bot = baselines.load(policy, game)
-    for seed in range(3):
-        env.reset(seed=seed)
-        from_last, from_rewards = np.zeros((2, game.num_seats))
-        for agent in env.agent_iter():
-            obs, earned, done, _, _ = env.last()
-            from_last[env.possible_agents.index(agent)] += earned
-            env.step(None if done else bot.act(obs, rng))
-            from_rewards += [env.rewards.get(other, 0) for other in env.possible_agents]
-            assert sum(env.rewards.values()) == pytest.approx(0)
-        assert from_last == pytest.approx(from_rewards)
-        for agent, total in zip(env.possible_agents, from_last, strict=True):
-            view = game.decode(env.observe(agent))
-            losers = game.num_sides - len(view.winners)
-            for_winning = 0 if not losers else 1 / len(view.winners) if 0 in view.winners else -1 / losers
-            assert total == pytest.approx(
-                for_winning if reward == "win" else view.scores[0] - np.mean(view.scores[1:])
-            )
-            assert legal_ids(env.observe(agent)) == [0]
+def test_rewards_from_last_and_from_rewards_agree_with_the_final_score(game):
+    episodes.check_rewards(game, 0)
 
 
-@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
-def test_a_copy_in_mid_game_goes_on_alike_and_shares_nothing(game, duplicate):
-    env = in_mid_game(game)
-    before, twin = everything(env), duplicate(env)
-    ending = finish(twin)
-    assert everything(env) == before
-    assert finish(env) == ending
-    env.reset(), twin.reset()
-    assert everything(env) == everything(twin)
+def test_a_copy_in_mid_game_goes_on_alike_and_shares_nothing(game):
+    episodes.check_copies(game, 1)
+    episodes.check_pickles(game, 1)
 
 
 def has_one_deal(game):
@@ -103,16 +45,7 @@ def has_one_deal(game):
 
 
 def test_a_seed_repeats_its_episode_and_the_unseeded_ones_after_it(game):
-    def episodes(env, seed):
-        env.reset(seed=seed)
-        return [finish(env), (env.reset(), finish(env)), (env.reset(), finish(env))]
-
-    used = seatview.env(game)
-    other = episodes(used, 1)
-    again = episodes(used, 7)
-    assert again == episodes(seatview.env(game), 7)
-    assert (again == other) == has_one_deal(game)
-    assert used.game == game
+    assert episodes.seeds_differ(game, 7) != has_one_deal(game)
 
 
 def test_unseeded_resets_bring_new_deals(game):
@@ -122,7 +55,7 @@ def test_unseeded_resets_bring_new_deals(game):
 
 
 def test_a_refused_action_changes_nothing(game):
-    env = in_mid_game(game)
+    env = in_mid_game(game, 1)
     before, mask = everything(env), env.last()[0]["action_mask"]
     legal = legal_ids(env.last()[0])[0]
     wrong = [*np.flatnonzero(mask == 0), -1, -3, game.num_actions, 2**16 + legal, 2**64 + legal, 10**5000]
@@ -144,7 +77,7 @@ def test_a_refused_action_changes_nothing(game):
 
 @pytest.mark.parametrize("kind", [int, np.int16, np.uint64, np.array])
 def test_any_kind_of_integer_is_an_action(game, kind):
-    env, other = in_mid_game(game), in_mid_game(game)
+    env, other = in_mid_game(game, 1), in_mid_game(game, 1)
     action = legal_ids(env.last()[0])[0]
     env.step(kind(action)), other.step(action)
     assert everything(env) == everything(other)
@@ -152,7 +85,7 @@ def test_any_kind_of_integer_is_an_action(game, kind):
 
 @pytest.mark.parametrize("reward", ["win", "points"])
 def test_a_forfeit_ends_the_episode_and_never_pays(game, reward):
-    env = in_mid_game(game, on_illegal="forfeit", reward=reward)
+    env = in_mid_game(game, 1, on_illegal="forfeit", reward=reward)
     offender = env.agent_selection
     env.step(0)
     assert all(env.terminations.values())
@@ -168,7 +101,7 @@ def test_a_forfeit_ends_the_episode_and_never_pays(game, reward):
 
 
 def test_observations_are_fresh_arrays(game):
-    env = in_mid_game(game)
+    env = in_mid_game(game, 1)
     kept = copy.deepcopy(env.last()[0])
     for array in env.last()[0].values():
         array[:] = 1
@@ -176,7 +109,7 @@ def test_observations_are_fresh_arrays(game):
 
 
 def test_the_state_holds_every_seat(game):
-    env = in_mid_game(game)
+    env = in_mid_game(game, 1)
     assert env.state_space.contains(env.state())
     assert np.array_equal(
         env.state(), np.concatenate([env.observe(agent)["observation"] for agent in env.agents])
@@ -184,11 +117,7 @@ def test_the_state_holds_every_seat(game):
 
 
 def test_views_are_ready_for_json_and_every_position_renders(game):
-    env = seatview.env(game, render_mode="ansi")
-    for agent, obs, _ in islice(playing(env, 2, "heuristic"), 300):
-        view = game.decode(obs).to_dict()
-        assert json.loads(json.dumps(view)) == view
-        assert env.render(reveal=True).startswith(env.render(agent))
+    check_observations(game, 2)
 
 
 def test_match_and_reward_never_change_the_spaces(game):

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import seatview
+from seatview.audit.contract.episodes import check_replay_files
 from tests.table import legal_ids, playing
 
 LABEL = re.compile(r"\b(?:\d-\d|\d+x\d|[A-J]\d+|[2-9TJQKA][SHDC])\b")
@@ -37,25 +38,8 @@ def test_a_seat_is_told_each_of_its_moves_and_nothing_is_retold(game):
         assert re.fullmatch(r".* won\.|A draw\.", history[-1])
 
 
-def test_parallel_tells_the_same_and_so_does_a_saved_replay(game, tmp_path):
-    parallel, rng = seatview.parallel_env(game), np.random.default_rng(0)
-    parallel.reset(seed=3)
-    seen, _ = parallel.reset()  # an episode that no seed names
-    for _ in range(150):
-        if parallel.agents:
-            seen, *_ = parallel.step({agent: rng.choice(legal_ids(obs)) for agent, obs in seen.items()})
-    parallel.replay().save(tmp_path / "game.json")
-    replay = seatview.load_replay(tmp_path / "game.json")
-    assert (replay, replay.position) == (parallel.replay(), None)
-
-    env = seatview.env(game)
-    env.reset(seed=3)
-    env.reset()
-    for action in replay.actions:
-        env.step(action)
-    assert histories(env) == histories(parallel) == [replay.history(seat) for seat in range(game.num_seats)]
-    *_, last = replay.worlds()
-    assert last.tables.states.tobytes() == parallel._world.tables.states.tobytes()
+def test_parallel_tells_the_same_and_so_does_a_saved_replay(game):
+    check_replay_files(game, 3)
 
 
 def test_a_replay_holds_a_fixed_position_and_a_forfeit(game, tmp_path):

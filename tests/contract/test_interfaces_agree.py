@@ -8,25 +8,12 @@ import numpy as np
 import pytest
 
 import seatview
-from tests.table import legal_ids, playing, same
+from seatview.audit.contract.interfaces import check_batch, check_parallel
+from tests.table import legal_ids, same
 
 
 def test_the_batch_and_aec_agree_move_for_move(game):
-    env, batch = seatview.env(game), seatview.batch(game, num_envs=3, seed=4)
-    env.reset(seed=4)
-    step, episodes = batch.reset(), 0
-    while episodes < 3:
-        assert same(env.last()[0], {"observation": step.observation[0], "action_mask": step.action_mask[0]})
-        assert env.agent_selection == f"player_{step.seat[0]}"
-        assert np.array_equal(env.state(), batch.state()[0])
-        actions = batch.random_actions()
-        env.step(actions[0])
-        step = batch.step(actions)
-        assert list(env.rewards.values()) == pytest.approx(step.rewards[0])
-        assert env.terminations["player_0"] == step.done[0]
-        if step.done[0]:
-            env.reset()
-            episodes += 1
+    check_batch(game, 4)
 
 
 def test_threads_and_copies_do_not_change_the_batch(game):
@@ -42,20 +29,7 @@ def test_threads_and_copies_do_not_change_the_batch(game):
 
 
 def test_parallel_and_aec_agree(game):
-    env, parallel = seatview.env(game), seatview.parallel_env(game, on_illegal="raise")
-    observations, _ = parallel.reset(seed=3)
-    chosen, earned = {}, np.zeros(game.num_seats)
-    for agent, obs, action in playing(env, 3):
-        assert same(obs, observations[agent])
-        earned += list(env.rewards.values())
-        chosen[agent] = action
-        if chosen.keys() == {who for who, seen in observations.items() if legal_ids(seen) != [0]}:
-            observations, rewards, terminations, _, _ = parallel.step(chosen)
-            chosen, earned = {}, earned - list(rewards.values())
-    assert earned + list(env.rewards.values()) == pytest.approx(0)
-    assert all(terminations.values())
-    assert parallel.agents == []
-    assert all(same(env.observe(agent), obs) for agent, obs in observations.items())
+    check_parallel(game, 3)
 
 
 class Lowest:

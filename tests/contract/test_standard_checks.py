@@ -8,22 +8,14 @@ from pettingzoo import test as checks
 
 import seatview
 from seatview.audit import audit
+from seatview.audit.contract.interfaces import check_pettingzoo
 
 # Their advice against dict observations and the like, and ours about their unmasked steps.
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
-def test_pettingzoo_api(game):
-    checks.api_test(seatview.env(game), num_cycles=100)
-
-
-def test_pettingzoo_parallel_api(game):
-    checks.parallel_api_test(seatview.parallel_env(game), num_cycles=100)
-
-
-def test_pettingzoo_seeds(game):
-    checks.seed_test(lambda: seatview.env(game), num_cycles=30)
-    checks.parallel_seed_test(lambda: seatview.parallel_env(game), num_cycles=30)
+def test_pettingzoo_api_and_seeds(game):
+    check_pettingzoo(game, 0)
 
 
 def test_pettingzoo_checks_with_flat_observations(game):

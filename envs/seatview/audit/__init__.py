@@ -9,6 +9,7 @@ from seatview._support.interrupts import beside
 from seatview.api.aec import AECEnv
 from seatview.api.batch import MAX_THREADS
 from seatview.audit.chance import check_deals, check_matches, check_seats
+from seatview.audit.contract import BrokenContract, ContractReport, check_game
 from seatview.audit.face_up import check_face_up
 from seatview.audit.histories import check_histories
 from seatview.audit.pending import check_pending
@@ -25,7 +26,7 @@ from seatview.core.rng import check_seed
 from seatview.engine.game import GameLike, load_game
 from seatview.engine.policy import find_policy, policy_name
 
-__all__ = ["AuditReport", "Finding", "Unchecked", "audit"]
+__all__ = ["AuditReport", "BrokenContract", "ContractReport", "Finding", "Unchecked", "audit", "check_game"]
 
 _CHECKS_OF_VIEWS = 12
 
