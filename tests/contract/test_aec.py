@@ -22,6 +22,8 @@ def test_a_waiting_seat_may_only_wait(game):
 
 
 def test_each_seat_is_shown_the_hand_that_it_was_dealt(game):
+    if not game.traits.positions:
+        pytest.skip("The game has no fixed positions.")
     env = seatview.env(game)
     env.reset(seed=5)
     position = game.spec.position(game.spec.State.read(env.snapshot().tables.states[0]))
@@ -41,6 +43,8 @@ def test_a_copy_in_mid_game_goes_on_alike_and_shares_nothing(game):
 
 
 def has_one_deal(game):
+    if not game.traits.positions:
+        return not game.root().is_chance
     return bool(game.spec.starts) and len(list(islice(game.spec.starts(game.rules_record), 2))) == 1
 
 

@@ -45,7 +45,8 @@ def test_parallel_tells_the_same_and_so_does_a_saved_replay(game):
 def test_a_replay_holds_a_fixed_position_and_a_forfeit(game, tmp_path):
     other = seatview.env(game)
     other.reset(seed=5)
-    position = game.spec.position(game.spec.State.read(other._world.tables.states[0]))
+    start = game.spec.State.read(other.snapshot().tables.states[0])
+    position = game.spec.position(start) if game.traits.positions else None
     env, rng = seatview.env(game, on_illegal="forfeit"), np.random.default_rng(0)
     env.reset(seed=6, options=position)
     views = [env.state()]
@@ -65,7 +66,7 @@ def test_a_replay_holds_a_fixed_position_and_a_forfeit(game, tmp_path):
     assert np.array_equal([w.tables.privileged(w.tables.rows)[0] for w in worlds], [*views, env.state()])
     assert worlds[-1].rewards.tolist() == list(env.rewards.values())
     reveal, state = game.spec.reveal, game.spec.State.read
-    assert reveal(state(worlds[-1].tables.states[0])) == reveal(state(env._world.tables.states[0]))
+    assert reveal(state(worlds[-1].tables.states[0])) == reveal(state(env.snapshot().tables.states[0]))
 
 
 @pytest.mark.filterwarnings("ignore:.*It forfeits")
