@@ -6,6 +6,7 @@ import time
 import seatview
 import seatview_baselines as baselines
 from benchmarks.plan import machine, print_table
+from seatview_baselines.exploit.results import SearchBound
 
 GAME = "liars_dice"
 DEPTHS = {"random": (1,), "learned": (1, 2)}
@@ -18,6 +19,7 @@ def row(name: str, depth: int) -> list[str]:
     start = time.process_time()
     bound = baselines.exploitability(game, policy, depth=depth)
     seconds = time.process_time() - start
+    assert isinstance(bound, SearchBound)
     played = baselines.evaluate(game, bound.response, policy, DEALS, SEED)
     low, high = played.win_share_ci
     return [
