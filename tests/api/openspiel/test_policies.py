@@ -213,7 +213,14 @@ def test_a_deep_cfr_solver_is_a_policy():
 
     game = load_game("leduc_poker")
     solver = deep_cfr.DeepCFRSolver(
-        game, (8,), (8,), num_iterations=2, num_traversals=4, memory_capacity=1000
+        game,
+        (8,),
+        (8,),
+        num_iterations=2,
+        num_traversals=4,
+        batch_size_advantage=2,
+        batch_size_strategy=2,
+        memory_capacity=1000,
     )
     solver.solve()
     state = after(game, 0, 1)
