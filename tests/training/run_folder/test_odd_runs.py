@@ -11,6 +11,7 @@ from torch import nn
 
 import seatview
 import seatview_baselines as baselines
+from seatview._compiler import processor
 from seatview._support import files
 from seatview.errors import InvalidInput, PolicyError
 from seatview_training import learner, ppo, preset, train
@@ -135,7 +136,7 @@ def test_a_file_that_stays_open_elsewhere_costs_one_save_and_not_the_run(tmp_pat
 @pytest.mark.parametrize("is_native", [True, False])
 def test_bfloat16_is_on_or_says_that_it_is_not(is_native, monkeypatch, recwarn):
     monkeypatch.delattr(torch.cpu, "_is_avx512_bf16_supported", raising=False)  # as in torch 2.4
-    monkeypatch.setattr(network.llvm, "get_host_cpu_features", lambda: {"avx512bf16": is_native})
+    monkeypatch.setattr(processor.llvm, "get_host_cpu_features", lambda: {"avx512bf16": is_native})
     uncached = network.has_bfloat16.__wrapped__
     for module in network, learner:
         monkeypatch.setattr(module, "has_bfloat16", uncached)
