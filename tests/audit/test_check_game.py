@@ -6,8 +6,6 @@ from typing import Annotated
 
 import numpy as np
 import pytest
-from seatview.audit.contract import CHECKS
-from seatview.audit.contract.playing import Breach
 
 import seatview
 from seatview import core
@@ -15,6 +13,8 @@ from seatview.api.aec import AECEnv
 from seatview.api.batch import Batch
 from seatview.api.parallel import ParallelEnv
 from seatview.audit import BrokenContract, check_game
+from seatview.audit.contract import CHECKS
+from seatview.audit.contract.playing import Breach
 from seatview.core import Array, Choice, Count, Flag, kernel, places
 from seatview.engine.node import Node
 from seatview.replays.replay import Replay
