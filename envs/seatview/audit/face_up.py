@@ -85,12 +85,13 @@ def _views(sight: Sight, states: Array, seat: int) -> Array:
 def _shown(sight: Sight, deals: Array, real: list[Array], member: Member, place: Place) -> Shown | None:
     """Give the item other deals' values, and see who can tell."""
     stop_if_asked()
-    values, value_in = np.unique(member.of(deals)[:, *place], axis=0, return_inverse=True)
+    item: Any = (slice(None), *place)
+    values, value_in = np.unique(member.of(deals)[item], axis=0, return_inverse=True)
     tried = np.unique(np.linspace(0, len(values) - 1, _VALUES).astype(int))
     patterns, example = set(), None
     for row in range(_DEALS):
         states = clone(deals[[row] * len(tried)])
-        member.of(states)[:, *place] = values[tried]
+        member.of(states)[item] = values[tried]
         views = [_views(sight, states, seat) for seat in range(len(real))]
         alike = np.array([_alike(seen, true) for seen, true in zip(views, real, strict=True)])
         if alike.all(axis=(1, 2)).any():
@@ -113,7 +114,7 @@ def _shown(sight: Sight, deals: Array, real: list[Array], member: Member, place:
         }
         example = Shown(member.name + "".join(f"[{index}]" for index in place), sorted(fields), views)
         patterns.add(alike.tobytes())
-        if connected_components(alike.any(axis=0))[0] > 1:  # there is something that all can tell
+        if connected_components(np.asarray(alike.any(axis=0)))[0] > 1:  # there is something that all can tell
             return example
     # An item that says who holds a card tells each seat whether it does, in the same way in every deal.
     return example if len(patterns) > 1 else None
