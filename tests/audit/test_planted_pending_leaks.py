@@ -130,7 +130,7 @@ def test_a_leak_in_the_batch_alone(monkeypatch):
     monkeypatch.setattr(Batch, "step", step)
     found = failures()
     assert found.keys() == {CHECK}
-    assert "by its observation in the batch" in found[CHECK]
+    assert "by its observation in the batch (field deals)" in found[CHECK]
 
 
 def test_a_policy_that_peeks():

@@ -75,7 +75,7 @@ def _faults(
 
     so_far = [*opening.actions, *(game.action_id(move) for _, move in played.moves[: pending.step])]
     if what := _telltale_in_the_batch(game, opening.seed, so_far, pending.legal):
-        yield f"seat {pending.next_seat} can tell the pending move by its {what} in the batch."
+        yield f"seat {pending.next_seat} can tell the pending move by its {what}."
 
 
 def _telltale_in_the_batch(game: Game, seed: int, so_far: list[int], actions: list[int]) -> str | None:
@@ -87,7 +87,7 @@ def _telltale_in_the_batch(game: Game, seed: int, so_far: list[int], actions: li
     first, *others = (copy.copy(batch).step([action])._asdict() for action in actions)
     for step in others:
         if what := next((what for what in first if np.any(step[what] != first[what])), None):
-            return what + in_fields(
+            return f"{what} in the batch" + in_fields(
                 fields_between_observations(game, first["observation"][0], step["observation"][0])
             )
     return None
