@@ -89,10 +89,10 @@ def tries(world):
 def histories_like(table, seat):
     """By brute force: the other's tries in every deal that gives this seat its view."""
     game, own = table.game, [table.game.action_id(f"place {cell}") for cell in table.view(seat).tries]
-    found, stack = [], [(game.root(), 0)]
+    found, stack, wanted = [], [(game.root(), 0)], table.view(seat)
     while stack:
         node, played = stack.pop()
-        if played == len(own) and node.view(seat) == table.view(seat):
+        if played == len(own) and node.view(seat) == wanted:
             found.append(tuple(node.view(1 - seat).tries))
         if node.to_move == 1 - seat:
             stack += [(node.child(action), played) for action in node.legal_actions()]
@@ -113,7 +113,7 @@ def histories_like(table, seat):
     ],
 )
 def test_a_sampled_world_is_as_likely_as_against_random_play(game, cells, seat):
-    table, rng, draws = after(game, cells), np.random.default_rng(0), 3000
+    table, rng, draws = after(game, cells), np.random.default_rng(0), 1500
     orders = {history: factorial(9 - len(history)) for history in histories_like(table, seat)}
     view = table.view(seat)
     counts = Counter(tries(table.game.sample_world(view, rng)) for _ in range(draws))

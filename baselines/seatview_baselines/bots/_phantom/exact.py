@@ -48,15 +48,14 @@ def best_responses(game: Game, start: Array, ask: Ask, report: Progress) -> tupl
         done += states
         report(_PLANNING * done / total, "asking the policy")
 
+    def walked(share: float) -> None:
+        report(_PLANNING + (1 - _PLANNING) * share, "best responses")
+
     for seat, layers in enumerate(trees):
         fill_plan(game, graph.beliefs[seat], start, seat, layers, sequences, ask, passed)
     tried = (start["placed"][0] | start["found"][0]).tolist()
-    roots = [
-        (layers[0].first if layers else NO_STATE, cells) for layers, cells in zip(trees, tried, strict=True)
-    ]
-    early = fill_values(
-        graph, sequences, roots, lambda share, note: report(_PLANNING + (1 - _PLANNING) * share, note)
-    )
+    roots = [(trees[seat][0].first if trees[seat] else NO_STATE, tried[seat]) for seat in range(SEATS)]
+    early = fill_values(graph, sequences, roots, walked)
     values = [best_value(sequences, layers) for layers in trees]
     values[1 - start["to_move"].item()] += early
     return values, total

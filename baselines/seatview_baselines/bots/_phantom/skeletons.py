@@ -6,7 +6,8 @@ list of its sequences that fit the skeleton. An ending pays each sequence in one
 total weight of the other list.
 """
 
-from seatview._support.console import Progress
+from collections.abc import Callable
+
 from seatview._support.interrupts import stop_if_asked
 from seatview.core import Array, Large, Record, bit, copy, driver, kernel, local_array
 from seatview.games._phantom.boards import CELLS, SEATS
@@ -34,10 +35,13 @@ class Turn(Record):
     owed: Figure  # to each sequence of the other, by the endings of this turn
 
 
-def fill_values(graph: Graph, sequences: Array, roots: list[tuple[int, int]], report: Progress) -> float:
+def fill_values(
+    graph: Graph, sequences: Array, roots: list[tuple[int, int]], walked: Callable[[float], None]
+) -> float:
     """Give each sequence its value. `roots` has each seat's first state, and the cells tried by then.
 
-    It returns the value of the seat that moves second from the games that end before its first try.
+    `walked` is told the share that is done. It returns what the seat that moves second earns from
+    the games that end before its first try.
     """
     fits, turns = Fit.zeros(_MOST_TURNS * SEATS * _MOST_FITS), Turn.zeros(SEATS + _MOST_TURNS)
     opener = graph.positions["to_move"][0]
@@ -49,7 +53,7 @@ def fill_values(graph: Graph, sequences: Array, roots: list[tuple[int, int]], re
         depth := _walk(graph.positions, graph.edges, sequences, fits, turns, depth, _STEPS_PER_CALL)
     ) >= SEATS:
         stop_if_asked()
-        report(_share_done(graph, turns[SEATS : min(depth, SEATS + _TURNS_IN_PROGRESS)]), "best responses")
+        walked(_share_done(graph, turns[SEATS : min(depth, SEATS + _TURNS_IN_PROGRESS)]))
     return float(turns["owed"][SEATS])
 
 
