@@ -69,6 +69,7 @@ lint: setup
 
 bench: setup
 	$(BIN)/python -m benchmarks.performance
+	$(BIN)/python -m benchmarks.phantom
 
 bench-strength: setup $(FRAMEWORKS)/ready
 	$(BIN)/python -m benchmarks.strength
