@@ -29,8 +29,8 @@ def draw(view: View, revealed: Sequence[View]) -> Image:
     to_move = NONE if view.done else int(not view.on_turn)
     frame = Frame(view, title, f"Your goal: {goal(view.rules, view.first)}", bool(revealed), to_move)
     frame.table(MARGIN, 98, 2 * (_X - MARGIN), 456)
-    for seat, y in enumerate((574, 80)):
-        frame.seat(seat, _X, y, f"plays {MARKS[seat ^ view.first].upper()}", align=CENTRE)
+    for seat, height in enumerate((574, 80)):
+        frame.seat(seat, _X, height, f"plays {MARKS[seat ^ view.first].upper()}", align=CENTRE)
     if is_hex:
         _borders(frame, view)
     for place in range(SIDE_LENGTH):
