@@ -61,6 +61,12 @@ def once_each(count, *places):
     return sorted(item for place in places for item in place) == list(range(count))
 
 
+def each_try_has_one_result(state):
+    seats = zip(state.tries, state.placed, state.found, strict=True)
+    tried = all(sorted(tries[tries > 0] - 1) == sorted(in_sets(results)) for tries, *results in seats)
+    return tried and not state.placed[0] & state.placed[1] and not (state.found & ~state.placed[::-1]).any()
+
+
 # For each game: whether a true state still has all its pieces.
 CONSERVED = {
     "battleship": lambda s: all(
@@ -69,6 +75,7 @@ CONSERVED = {
         for seat in range(2)
     ),
     "contract_rummy": contract_rummy_pack,
+    "dark_hex": each_try_has_one_result,
     "dominoes": lambda s: once_each(28, in_sets(s.hands), in_sets(s.played_by), in_stock(s)),
     "duel": lambda s: s.health.min() >= 0 and s.health.max() <= s.rules.health,
     "gin_rummy": lambda s: once_each(52, in_sets(s.hands), np.flatnonzero(s.pile), in_stock(s)),
@@ -80,6 +87,7 @@ CONSERVED = {
     "kuhn_poker": lambda s: once_each(3, in_sets([*s.hands, s.stock.cards])),
     "leduc_poker": lambda s: once_each(6, in_sets([*s.hands, s.board, s.stock.cards])),
     "liars_dice": lambda s: s.deal_over or np.array_equal(s.cups.sum(axis=1), s.dice_held),
+    "phantom_ttt": each_try_has_one_result,
 }
 
 
@@ -114,7 +122,9 @@ def test_a_piece_that_goes_missing_is_noticed(name):
     for _ in range(3):
         batch.step(batch.random_actions())
     states = batch._tables.states.view(np.recarray)
-    place = next(field for field in ("ship_at", "cups", "health", "hands") if field in states.dtype.names)
+    place = next(
+        each for each in ("ship_at", "cups", "health", "hands", "tries") if each in states.dtype.names
+    )
     assert CONSERVED[name](states[0])
     states[place][0] = -1 if place == "health" else 0
     assert not CONSERVED[name](states[0])
