@@ -12,6 +12,7 @@ import numpy as np
 
 from seatview.core import Array
 from seatview.engine.branching import OVER, ForgottenDraw, NoTree
+from seatview.engine.compiled_game import CompiledGame
 from seatview.engine.frontier import Frontier, TooMuchChance
 from seatview.engine.game import Game
 from seatview.engine.tables import Observation
@@ -131,14 +132,14 @@ def _estimated_size(nodes: Frontier, probes: int, enough: float, merge: bool) ->
     return size
 
 
-def _too_many_positions(game: Game) -> NoExactFigure:
+def _too_many_positions(game: CompiledGame) -> NoExactFigure:
     return NoExactFigure(game, f"it has more than {MAX_POSITIONS:,} positions")
 
 
 class _Walk:
     """Goes through one deal at a time, and through all its positions of one depth at once."""
 
-    def __init__(self, game: Game, merge: bool) -> None:
+    def __init__(self, game: CompiledGame, merge: bool) -> None:
         self.game, self._merge = game, merge
         self._numbers: dict[bytes, int] = {}
         self._met: list[set[bytes]] = [set(), set()]  # by the first mover, and by the other
