@@ -152,7 +152,7 @@ def test_a_seat_is_told_no_more_than_its_view_shows(options, value):
 def test_seats_that_cannot_tell_their_roles_apart_get_the_least_exploitable_policy(options, tmp_path):
     mixes = np.linspace([0, 1], [1, 0], 7001)
     least = (((mixes @ PAYOFFS.T).max(axis=1) - (mixes @ PAYOFFS).min(axis=1)) / 2).min()
-    solution = solve(PENNIES, target=1e-4, out=tmp_path, **options)
+    solution = solve(PENNIES, target=1e-4, iterations=100_000, out=tmp_path, **options)
     assert 0.05 < least - 1e-4 <= solution.floor <= least + 1e-12
     assert least - 1e-12 <= exact(solution) <= least + 1e-4
     assert "views do not always tell them apart" in str(solution)
