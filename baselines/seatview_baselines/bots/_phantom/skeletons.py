@@ -18,7 +18,7 @@ from seatview_baselines.bots._phantom.sequences import Sequence
 
 _MOST_TURNS = SEATS * CELLS
 _MOST_FITS = 2**16  # in one list: the orders in which a seat can find eight stones are fewer
-_STEPS_PER_CALL = 2_000_000  # compiled code cannot be interrupted, so it hands back often
+_STEPS_PER_CALL = 100_000  # compiled code cannot be interrupted, so it hands back often
 _TURNS_IN_PROGRESS = 4
 
 

@@ -55,10 +55,8 @@ def wins(rules: Rules, first: int, seat: int, cells: int) -> bool:
 @kernel
 def note_try(state: State, seat: int, cell: int, succeeded: bool) -> None:
     state.tries[seat, count(state.placed[seat] | state.found[seat])] = PLACE + cell
-    if succeeded:
-        state.placed[seat] |= bit(cell)
-    else:
-        state.found[seat] |= bit(cell)
+    state.placed[seat] |= bit(cell) if succeeded else 0
+    state.found[seat] |= 0 if succeeded else bit(cell)
 
 
 @kernel
@@ -70,5 +68,5 @@ def step(state: State, action: int) -> None:
         core.award_deal(state, seat, 1)
     elif state.placed[seat] | state.placed[other] == ALL_CELLS:
         core.award_deal(state, NONE, 0)
-    elif is_free or state.rules.abrupt:
-        state.to_move = other
+    else:
+        state.to_move = other if is_free | state.rules.abrupt else seat

@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from seatview import core
-from seatview.core import SEAT, Array, Axis, Choice, Flag, Moves, Series, Set, bit, count, kernel, members
-from seatview.games._phantom.boards import ALL_CELLS, CELLS, LABELS
+from seatview.core import SEAT, Array, Axis, Choice, Flag, Moves, Series, Set, bit, count, has, kernel
+from seatview.games._phantom.boards import CELLS, LABELS
 from seatview.games._phantom.rules import PLACE, Rules, State
 
 CELL = Axis("cell", CELLS, LABELS)
@@ -30,8 +30,11 @@ def view(state: State, seat: int, view: View) -> None:
 @kernel
 def legal(view: View, moves: Moves) -> None:
     if view.on_turn:
-        for cell in members(ALL_CELLS & ~view.placed & ~view.found):
-            core.offer(moves, PLACE + cell)
+        tried, listed = view.placed | view.found, 0
+        for cell in range(CELLS):  # all nine, since a loop of varying length is mispredicted at its end
+            moves.actions[listed] = PLACE + cell
+            listed += not has(tried, cell)
+        moves.count = listed
 
 
 @kernel
