@@ -6,6 +6,7 @@ import numpy as np
 
 from seatview._compiler.jit import driver
 from seatview.core import Array, kernel
+from seatview_baselines.solvers.histories import Histories, add_regrets
 from seatview_baselines.solvers.players import Player
 from seatview_baselines.solvers.tree import EMPTY
 
@@ -36,7 +37,12 @@ def new_learner(player: Player) -> Learner:
 
 @driver
 def iterate(
-    players: tuple[Player, Player], learners: tuple[Learner, Learner], algorithm: int, done: int, until: int
+    players: tuple[Player, Player],
+    learners: tuple[Learner, Learner],
+    histories: Histories,
+    algorithm: int,
+    done: int,
+    until: int,
 ) -> None:
     """Run the iterations after the first `done`, up to and including `until`."""
     for side in range(2):
@@ -48,7 +54,10 @@ def iterate(
             player, learner = players[side], learners[side]
             for sequence in range(len(learner.plan)):
                 learner.average[sequence] += weight * learner.plan[sequence]
-            _earn(player, learners[1 - side].plan, learner.values)
+            if len(histories.seats):  # then `values` stays zero, and adds nothing
+                add_regrets(histories, side, learner.strategy, learners[1 - side].strategy, learner.regrets)
+            else:
+                _earn(player, learners[1 - side].plan, learner.values)
             _update(player, learner, algorithm, t)
             _realize(player, learner.strategy, learner.plan)
 

@@ -11,6 +11,7 @@ from seatview.core import Array
 from seatview.engine.game import Game
 from seatview_baselines.solvers.budget import CHECK_POINTS, MAX_ITERATIONS, Budget
 from seatview_baselines.solvers.cfr import ALGORITHMS, best_payoff, iterate, new_learner
+from seatview_baselines.solvers.histories import list_histories
 from seatview_baselines.solvers.plans import best_response, mean_reward, plan_of
 from seatview_baselines.solvers.players import pair_up
 from seatview_baselines.solvers.solution import LEARNED, Solution
@@ -29,6 +30,7 @@ class Run:
         self.pairing = pair_up(tree)
         first, second = self.pairing.players
         self.learners = new_learner(first), new_learner(second)
+        self._histories = list_histories(game, tree, self.pairing, wanted=algorithm == "cfr+")
         self.iterations, self.seconds = 0, 0.0
         self.checks: list[float] = []
         work = sum(len(player.sequences) + len(player.payoffs) for player in (first, second))
@@ -79,7 +81,8 @@ class Run:
         self.seconds += time.perf_counter() - began
 
     def _iterate(self, until: int) -> None:
-        iterate(self.pairing.players, self.learners, ALGORITHMS.index(self.algorithm), self.iterations, until)
+        algorithm = ALGORITHMS.index(self.algorithm)
+        iterate(self.pairing.players, self.learners, self._histories, algorithm, self.iterations, until)
         self.iterations = until
 
     def _measure(self) -> None:

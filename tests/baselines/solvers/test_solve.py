@@ -59,10 +59,10 @@ def test_it_follows_openspiel_iteration_for_iteration(algorithm, peer, game, the
 
 
 def test_leduc_after_a_thousand_iterations():
-    """The figures are OpenSpiel's. CFR+ magnifies rounding, so past 100 iterations only its trend repeats."""
+    """The figures are OpenSpiel's. CFR+ magnifies rounding, so it takes the same sums in the same order."""
     assert round(solve("leduc_poker", "cfr").exploitability, 6) == 0.011818
     assert solve("leduc_poker", iterations=100).exploitability == pytest.approx(0.013415995, abs=1e-9)
-    assert solve("leduc_poker").exploitability == pytest.approx(0.000257, rel=0.1)
+    assert round(solve("leduc_poker").exploitability, 6) == 0.000257
 
 
 def plain_cfr(game, algorithm, iterations):
