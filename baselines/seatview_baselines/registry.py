@@ -11,8 +11,7 @@ from seatview.core.contract import GameSpec
 from seatview.core.options import Settings
 from seatview.engine.game import Game, GameLike, load_game
 from seatview.engine.policy import Policy
-from seatview.registry import supplied
-from seatview_baselines.bot import Baselines, Bot, BotSpec
+from seatview_baselines.bot import Bot, BotSpec, baselines_of
 from seatview_baselines.networks import learned
 from seatview_baselines.policies import RandomPolicy
 from seatview_baselines.search.ismcts import ismcts
@@ -63,7 +62,7 @@ def entries(game: Game) -> dict[str, Entry]:
 def bot_specs(game: GameSpec) -> dict[str, BotSpec]:
     """The game's compiled bots."""
     by_points = {"objective": "points"} if game.defaults.get("reward") == "points" else {}
-    own = supplied(game, game.baselines, "seatview_baselines.bots.{}:BASELINES", Baselines) or Baselines()
+    own = baselines_of(game)
     if by_points:
         suited = {name: {**by_points, **own.search_defaults.get(name, {})} for name in _SEARCHES}
         own = replace(own, search_defaults={**own.search_defaults, **suited})
