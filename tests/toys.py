@@ -6,6 +6,7 @@ import numpy as np
 
 from seatview import core
 from seatview.core import Amount, Array, Axis, Count, Series, array, below, kernel, places, stream
+from seatview.core.rng import mix
 
 STOP, ROLL = 1, 2
 ACTION = Axis("action", 2, ("stop", "roll"))
@@ -41,7 +42,7 @@ def second_die(state):
     if quirk == FRACTION:
         return int(core.uniform(stream(state, 1, 0)) < 0.5)
     if quirk == OWN_STREAM:
-        return state.key & 0xFFFF
+        return int(mix(state.key, 0) % 20 == 0)
     if quirk == SAME_STREAM:
         return below(stream(state, 0, 0), 4)
     return below(stream(state, int(quirk != OTHER_LIMIT), 0), 3)

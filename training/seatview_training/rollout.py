@@ -26,7 +26,7 @@ class Experience(NamedTuple):
     """For the critic. Without one, the rows are empty."""
     actions: Tensor
     log_chances: Tensor
-    """`log_probs`, by the name that callers of version 0.1 pass it under."""
+    """`log_probs`, by its released name, which callers may pass."""
     advantages: Tensor
     returns: Tensor
     usable: Tensor

@@ -20,7 +20,9 @@ def every_deal(game: Game, merge: bool) -> Frontier:
     gives each state, and so the estimates that have been published.
     """
     deals = Frontier.below(game.root(), merge)
-    if game.spec.starts is None or len(deals) > MAX_STARTS:
+    if len(deals) > MAX_STARTS:
+        raise _too_many_deals(game)
+    if game.spec.starts is None:
         return deals
     listed = listed_deals(game, seed=0).stored
     places = {listed[place].tobytes(): place for place in reversed(range(len(listed)))}
@@ -32,9 +34,13 @@ def listed_deals(game: Game, seed: int) -> Frontier:
     """The game's `starts`. The seed decides whatever they leave open."""
     starts = list(islice(game.spec.starts(game.rules_record), MAX_STARTS + 1)) if game.spec.starts else []
     if len(starts) > MAX_STARTS:
-        raise NoTree(game, f"it has more than {MAX_STARTS:,} deals")
+        raise _too_many_deals(game)
     tables = Tables(game, len(starts))
     tables.reset(derive(seed, "starts"), None)
     for row, start in enumerate(starts):
         tables.arrange(np.array([row]), start)
     return Frontier.dealt(game, tables.states)
+
+
+def _too_many_deals(game: Game) -> NoTree:
+    return NoTree(game, f"it has more than {MAX_STARTS:,} deals")

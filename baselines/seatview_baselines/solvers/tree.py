@@ -13,11 +13,11 @@ import numpy as np
 from seatview.core import Array
 from seatview.engine.branching import OVER, ForgottenDraw, NoTree
 from seatview.engine.compiled_game import CompiledGame
-from seatview.engine.frontier import Frontier, TooMuchChance
+from seatview.engine.frontier import Frontier
 from seatview.engine.game import Game
 from seatview.engine.tables import Observation
 from seatview.errors import Unsupported
-from seatview_baselines.solvers.deals import MAX_STARTS, every_deal, listed_deals
+from seatview_baselines.solvers.deals import every_deal, listed_deals
 
 SEATS = 2
 EMPTY = 0
@@ -86,7 +86,7 @@ def build_tree(game: Game) -> Tree:
 def _build(game: Game, merge: bool) -> Tree:
     try:
         deals = every_deal(game, merge)
-    except TooMuchChance:
+    except NoTree:
         if game.spec.starts is None:
             raise
         # The game's own list is trusted only if what it leaves to the seed makes no difference.
@@ -100,8 +100,6 @@ def _build(game: Game, merge: bool) -> Tree:
 
 
 def _walk(deals: Frontier, merge: bool) -> Tree:
-    if len(deals) > MAX_STARTS:
-        raise NoExactFigure(deals.game, f"it has more than {MAX_STARTS:,} deals")
     if _is_far_too_large(deals.take(np.array([0])), MAX_POSITIONS // len(deals), merge):
         raise _too_many_positions(deals.game)
     walk = _Walk(deals.game, merge)

@@ -1,10 +1,12 @@
 """Copies of compiled functions that check every index, and so does each kernel that they call."""
 
 from collections.abc import Callable
-from types import CellType, CodeType, FunctionType, ModuleType
+from types import CellType, FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
 from numba import config
+
+from seatview._compiler.reach import names_in
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -32,13 +34,8 @@ def _checked(value: Any, names: set[str]) -> Any:
         scope, cells = dict(original.__globals__), tuple(CellType() for _ in original.__closure__ or ())
         function = FunctionType(original.__code__, scope, original.__name__, original.__defaults__, cells)
         _copies[value] = type(value)(function, targetoptions={**value.targetoptions, "boundscheck": True})
-        used = _names_in(original.__code__)
+        used = names_in(original.__code__)
         scope.update({name: _checked(scope[name], used) for name in used & scope.keys()})
         for cell, source in zip(cells, original.__closure__ or (), strict=True):
             cell.cell_contents = _checked(source.cell_contents, used)
     return _copies[value]
-
-
-def _names_in(code: CodeType) -> set[str]:
-    nested = (_names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType))
-    return set(code.co_names).union(*nested)

@@ -106,6 +106,10 @@ NAMES = {
     "seatview_baselines.probabilities": {
         "stated_chances": "seatview_baselines.probabilities:stated_probabilities"
     },
+    "seatview_baselines.solvers.tree": {"MAX_STARTS": "seatview_baselines.solvers.deals:MAX_STARTS"},
+    "seatview_training.networks.network": {
+        "masked_log_chances": "seatview_training.networks.network:masked_log_probs"
+    },
     "seatview_training.config.presets": {"MIXED": "seatview_baselines.networks.presets:MIXED"},
 }
 

@@ -1,6 +1,6 @@
 """The compiled step of the game tree: from a stored node and an action to the next, with chance by script."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any
@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from seatview._compiler.memory import address_of, at_address, words
+from seatview._compiler.reach import attributes_read
 from seatview.core import Array, Record, array, copy, driver, kernel, local
 from seatview.core.base import MAX_ACTIONS, MAX_SEATS, SCRIPTED, WAIT, BaseView, Moves
 from seatview.core.bits import bit, has
@@ -30,7 +31,8 @@ NO_DRAWS = np.zeros(DRAW_WORDS, np.int64)  # a draw that never comes up, so that
 
 _WORD = 64
 _LEGAL_WORDS = -(-MAX_ACTIONS // _WORD)
-_RERUNS_OF_A_DEAL = 16
+_FEW_RERUNS, _MANY_RERUNS = 16, 256
+_KIT = "seatview.core.", "seatview._compiler."
 
 _REASONS = {
     FRACTION: "it draws with uniform or random_key, whose outcomes cannot be listed. Draw with below or pick",
@@ -94,10 +96,33 @@ def _differ(one: Record, other: Record) -> bool:
     return differences != 0
 
 
+@kernel
+def _checksum(record: Record) -> int:
+    stored, total = words(record), 0
+    for word in range(len(stored)):
+        total += stored[word] * (2 * word + 1)
+    return total
+
+
+def _reruns(spec: GameSpec, parts: Iterable[Any], least: int) -> int:
+    """How often to run these kernels again under another key, to see if their chance bypasses the script.
+
+    It is often if they read a member with the name of a source of chance, which may yet be one of the game's
+    own. It is 0 if they read one that a rerun cannot vary.
+    """
+    read = attributes_read([*parts, spec.view], _KIT) - spec.Rules.members.keys()
+    if read & {"seed", "episode"}:
+        return 0
+    return _MANY_RERUNS if read & {"key", "table", "position"} else least
+
+
 @cache
 def branching(spec: GameSpec) -> Branching:
     compiled = kernels(spec)
     deal, advance, look, list_moves = spec.deal, compiled.advance, compiled.look, compiled.list_moves
+    deal_reruns = _reruns(spec, [deal], _FEW_RERUNS)
+    later = [spec.step, spec.points_so_far, *([deal, spec.match_winners] if spec.match_winners else [])]
+    move_reruns = _reruns(spec, later, 1)
     members = {
         "returns": Annotated[Array, array(np.float64, MAX_SEATS)],
         "legal": Annotated[Array, array(np.int64, _LEGAL_WORDS)],
@@ -111,14 +136,14 @@ def branching(spec: GameSpec) -> Branching:
         copy(node, parent)
         state = node.state
         script.draws, script.length, script.offset = draws.ctypes.data, len(draws) // DRAW_WORDS, key
-        state.key, state.seed, state.episode = key, address_of(script), SCRIPTED
+        state.key, state.table, state.seed, state.episode = key, key, address_of(script), SCRIPTED
         if action == START:
             deal(state)
         elif action != STAY:
             advance(state, action)
         state.seed, state.episode = 0, 1
         look(state, state.to_move, node.seen)
-        state.key = 0
+        state.key = state.table = 0
 
     @kernel
     def branch(parent: Any, action: int, draws: Array, node: Any) -> tuple[int, int]:
@@ -132,9 +157,11 @@ def branching(spec: GameSpec) -> Branching:
             return -script.next_limit, script.next_name
 
         # Chance that bypasses the script shows when the same move is made under another key.
-        key, again = len(draws) + parent.legal[0], local(stored)
-        for _ in range(_RERUNS_OF_A_DEAL if action == START else 1):
-            key = mix(mix(key, action), draws[len(draws) - 1])
+        key, again, reruns = _checksum(node), local(stored), deal_reruns if action == START else move_reruns
+        if not reruns:
+            return ILLEGAL - OWN_STREAM, 0
+        for _ in range(reruns):
+            key = mix(key, action)
             run(parent, action, draws, key, script, again)
             if _differ(node, again):
                 return ILLEGAL - OWN_STREAM, 0

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -18,9 +18,6 @@ from seatview.engine.drivers import IMPLAUSIBLE, drivers
 from seatview.engine.limits import check_fields, check_records, check_setup
 from seatview.engine.traits import Traits
 from seatview.errors import IllegalAction, InvalidInput, Unsupported
-
-if TYPE_CHECKING:
-    pass
 
 Seats = TypeVar("Seats", int, Array)
 

@@ -16,6 +16,7 @@ from seatview.engine.node import Node
 from seatview.engine.tables import Observation
 
 MAX_PATHS = 200_000  # through the draws of one deal or one move: about a second
+_UNKNOWN = b""  # in place of the draws of a deal that the tree cannot follow
 
 
 class TooMuchChance(NoTree):
@@ -57,10 +58,14 @@ class Frontier:
     @classmethod
     def dealt(cls, game: Game, states: Array) -> Self:
         """Equally likely deals that were made outside the tree. Their draws are not known."""
-        node, rng = game.root(), np.random.default_rng(0)
-        while node.is_chance:
-            node = node.child(rng.integers(node.num_outcomes))
-        draws = _in_common(node.snapshot()[1].tobytes(), NO_DRAWS.tobytes())
+        rng = np.random.default_rng(0)
+        try:
+            node = game.root()
+            while node.is_chance:
+                node = node.child(rng.integers(node.num_outcomes))
+            draws = _in_common(node.snapshot()[1].tobytes(), NO_DRAWS.tobytes())
+        except NoTree:
+            draws = _UNKNOWN
         count, stored = len(states), np.zeros(len(states), branching(game.spec).dtype)
         stored["state"] = states
         stored["state"]["table"] = 0
@@ -104,6 +109,8 @@ class Frontier:
 
         parts, places = [plain.take(np.flatnonzero(turns >= OVER))], [np.flatnonzero(turns >= OVER)]
         for place, row in zip(drawing, rows[drawing], strict=True):
+            if self.draws[row] == _UNKNOWN:
+                raise NoTree(self.game, "it draws in mid-deal, after a deal whose own draws cannot be listed")
             draws = np.frombuffer(self.draws[row], np.int64).copy()
             node = Node.reached(self.game, self.stored[row : row + 1], int(actions[place]), draws)
             parts.append(outcomes := self.below(node, merge))

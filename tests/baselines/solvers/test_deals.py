@@ -1,12 +1,15 @@
 """A game whose deal draws too much to list may list its own deals, and is then held to them."""
 
 from dataclasses import replace
+from itertools import islice
 
 import pytest
 
 import seatview
-from seatview.core import below, bit, kernel, stream
+from seatview.core import award_deal, below, bit, kernel, stream, uniform
+from seatview.core.rng import mix
 from seatview_baselines import exploitability
+from seatview_baselines.solvers import deals
 from tests.release import kuhn_poker as kuhn
 
 deal, step = kuhn.deal, kuhn.step
@@ -48,3 +51,32 @@ def test_a_draw_that_the_list_passes_over_cannot_be_read_again():
     spec = replace(kuhn.SPEC, deal=deal_with_idle_draws, step=step_by_an_unlisted_draw)
     with pytest.raises(seatview.Unsupported, match="reads a stream again"):
         exploitability(spec, "random")
+
+
+@kernel
+def deal_by_a_fraction(state):
+    deal(state)
+    state.first = state.to_move = int(uniform(stream(state, 1, 0)) < 0.5)
+
+
+@kernel
+def step_by_the_seed(state, action):
+    step(state, action)
+    if state.deal_over and mix(state.seed, state.episode) % 4 == 0:
+        award_deal(state, 0, 2)
+
+
+def test_the_listed_deals_stand_in_for_a_deal_that_the_tree_cannot_follow():
+    spec = replace(kuhn.SPEC, deal=deal_by_a_fraction)
+    assert exploitability(spec, "random").exploitability == pytest.approx(11 / 24)
+
+
+def test_the_listed_deals_stand_in_for_too_many_states(monkeypatch):
+    monkeypatch.setattr(deals, "MAX_STARTS", 6)
+    spec = replace(kuhn.SPEC, starts=lambda rules: islice(kuhn.SPEC.starts(rules), 0, None, 2))
+    assert exploitability(spec, "random").exploitability == pytest.approx(11 / 24)
+
+
+def test_chance_from_the_engines_seed_is_never_called_exact():
+    with pytest.raises(seatview.Unsupported, match="does not come from a stream"):
+        exploitability(replace(kuhn.SPEC, step=step_by_the_seed), "random")

@@ -178,6 +178,3 @@ def has_bfloat16(device_type: str) -> bool:
 def masked_log_probs(logits: Tensor, masks: Tensor) -> Tensor:
     """Illegal actions get a probability of exactly 0, yet its log stays finite, for the entropy."""
     return torch.log_softmax(logits.masked_fill(masks == 0, -1e9), dim=-1)
-
-
-masked_log_chances = masked_log_probs  # its earlier name

@@ -4,6 +4,7 @@ from seatview._support.console import Progress
 from seatview.core import Array
 from seatview.engine.game import Game
 from seatview.engine.tables import Tables
+from seatview.games._phantom import rules, view
 from seatview.games._phantom.boards import SEATS
 from seatview_baselines.bot import Ask, Measured
 from seatview_baselines.bots._phantom.positions import build_graph
@@ -16,12 +17,16 @@ from seatview_baselines.bots._phantom.sequences import (
     lay_out,
 )
 from seatview_baselines.bots._phantom.skeletons import fill_values
+from seatview_baselines.solvers.tree import NoExactFigure
 
 _PLANNING = 0.5  # the share of the progress bar that goes to asking the policy
 
 
 def exploitability(game: Game, ask: Ask, report: Progress) -> Measured:
     """The mean of the two seats' best responses in the whole game."""
+    spec = game.spec
+    if (spec.deal, spec.step, spec.view, spec.legal) != (rules.deal, rules.step, view.view, view.legal):
+        raise NoExactFigure(game, "its rules or view are not those that the phantom games' method assumes")
     tables = Tables(game, 1)
     tables.reset(0, None)
     values, information_states = best_responses(game, tables.states, ask, report)
