@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import subprocess
@@ -5,6 +6,9 @@ import sys
 
 # Every test runs with compiled code checking its bounds. Numba reads this when it is first imported.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
+# Compiling is most of the suite's time. One test plays the goldens on the machine code that users get.
+os.environ.update(NUMBA_OPT="1", NUMBA_LOOP_VECTORIZE="0")
+gc.set_threshold(100_000, 20, 100)  # the compiler makes millions of objects, most of which stay
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the test processes share the cores already
 
 import pytest
@@ -23,6 +27,18 @@ pytest.register_assert_rewrite("tests.table")
 
 # A run in the background inherits an ignored SIGINT, and would hand that on to the processes that it starts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """Give all the tests of a game, and else those of a file, to one worker, so that kernels compile once."""
+    from seatview import game_names
+
+    if config.pluginmanager.hasplugin("xdist"):
+        games = game_names()
+        for item in items:
+            group = next((game for game in games if game in item.nodeid), item.path.stem)
+            item.add_marker(pytest.mark.xdist_group(group.replace("dark_hex", "phantom_ttt")))
 
 
 @pytest.fixture

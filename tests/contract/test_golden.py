@@ -19,11 +19,11 @@ SEEDS = range(3)
 ROOT = Path(__file__).parents[2]
 UNCHECKED = """
 import os, sys
-del os.environ["NUMBA_BOUNDSCHECK"]
+del os.environ["NUMBA_BOUNDSCHECK"], os.environ["NUMBA_OPT"], os.environ["NUMBA_LOOP_VECTORIZE"]
 sys.path.insert(0, sys.argv[1])
 import numba
 from tests.contract.test_golden import check, every_variant
-assert not numba.config.BOUNDSCHECK
+assert not numba.config.BOUNDSCHECK and numba.config.OPT == 3
 print(len([check(game) for game in every_variant()]))
 """
 
