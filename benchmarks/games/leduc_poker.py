@@ -4,7 +4,7 @@ GAME = "leduc_poker"
 
 PLAN = Plan(
     peer="leduc_poker",
-    speed_target=20,
+    speed_target=15,
     matchups=[
         Matchup(GAME, "heuristic", "heuristic(bluff=0)", 200_000),
         Matchup(GAME, "pimc", "ismcts", 2000),

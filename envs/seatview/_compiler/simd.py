@@ -44,13 +44,23 @@ def _call(builder: Any, name: str, result: Any, *args: Any) -> Any:
 
 
 def _store(builder: Any, floats: Any, pointer: Any, length: Any) -> None:
-    """Masked stores are slow on some processors, so all 16 lanes go by a plain one."""
+    """Masked stores are slow on some processors, so fewer than 16 lanes go in runs of 8, 4, 2 and 1."""
     with builder.if_else(builder.icmp_signed("==", length, length.type(LANES))) as (whole, part):
         with whole:
             builder.store(floats, pointer, align=4)
         with part:
-            arguments = floats, pointer, _INTS.element(4), _first_lanes(builder, length)
-            _call(builder, "llvm.masked.store.v16f32.p0", ir.VoidType(), *arguments)
+            ends = pointer, cgutils.alloca_once_value(builder, floats)
+            for size in 8, 4, 2, 1:
+                with builder.if_then(cgutils.is_not_null(builder, builder.and_(length, length.type(size)))):
+                    start = builder.and_(length, length.type(-2 * size))
+                    target, source = (_run_at(builder, end, start, size) for end in ends)
+                    builder.store(builder.load(source, align=4), target, align=4)
+
+
+def _run_at(builder: Any, pointer: Any, start: Any, size: int) -> Any:
+    """A pointer to so many floats, from this one on."""
+    first = builder.gep(builder.bitcast(pointer, _FLOATS.element.as_pointer()), [start])
+    return builder.bitcast(first, ir.VectorType(_FLOATS.element, size).as_pointer())
 
 
 def _load(builder: Any, pointer: Any, length: Any) -> Any:
