@@ -8,11 +8,12 @@ import sys
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 # Compiling is most of the suite's time. One test plays the goldens on the machine code that users get.
 os.environ.update(NUMBA_OPT="1", NUMBA_LOOP_VECTORIZE="0")
-gc.set_threshold(100_000, 20, 100)  # the compiler makes millions of objects, most of which stay
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the test processes share the cores already
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+gc.set_threshold(100_000, 20, 100)  # the compiler makes millions of objects, most of which stay
 
 settings.register_profile(
     "seeded",
