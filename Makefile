@@ -24,7 +24,7 @@ check: lint
 		-k "kuhn_poker or not (contract or every_game or a_die)"
 
 test: lint
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4
 
 # The RL frameworks are large and pin an older gymnasium, so they have an environment of their own.
 $(FRAMEWORKS)/ready: pyproject.toml constraints-frameworks.txt

@@ -30,18 +30,6 @@ pytest.register_assert_rewrite("tests.table")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(config, items):
-    """Give all the tests of a game, and else those of a file, to one worker, so that kernels compile once."""
-    from seatview import game_names
-
-    if config.pluginmanager.hasplugin("xdist"):
-        games = game_names()
-        for item in items:
-            group = next((game for game in games if game in item.nodeid), item.path.stem)
-            item.add_marker(pytest.mark.xdist_group(group.replace("dark_hex", "phantom_ttt")))
-
-
 @pytest.fixture
 def python(tmp_path):
     """Run Python in a fresh process, in an empty folder, and return what it printed."""
