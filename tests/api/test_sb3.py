@@ -121,10 +121,13 @@ def test_maskable_ppo_learns_and_scores_on_it_without_an_illegal_action(wrap):
 
 def test_no_other_module_loads_torch_and_this_one_says_what_to_install(python):
     script = """
-import importlib, pkgutil, sys, seatview, seatview_baselines
+import importlib.util, pkgutil, sys, seatview, seatview_baselines
+passed_over = ["seatview.api.sb3", "seatview.__main__"]
+if not importlib.util.find_spec("pyspiel"):  # as in the frameworks' environment
+    passed_over.append("seatview.api.openspiel")
 for package in (seatview, seatview_baselines):
     for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-        if module.name not in ("seatview.api.sb3", "seatview.__main__"):
+        if module.name not in passed_over:
             importlib.import_module(module.name)
 assert "seatview.api.seat" in sys.modules and "torch" not in sys.modules
 sys.modules["stable_baselines3"] = None
