@@ -163,6 +163,14 @@ class GameSpec:
     preset: Any = None
     """A `seatview_baselines.Preset`: the settings that suit it, and its features for networks."""
 
+    # For games of stakes, whose results are noisy.
+    expected_points: Callable[[Any, Array], None] | None = None
+    """A kernel, (state, points). For a finished deal, write each side's points as float64, averaged exactly or
+    without bias over the chance that came after the last decision, as when poker settles an all-in by equity."""
+    stake: Callable[[Any], tuple[str, int]] | None = None
+    """(rules) The name and size of the unit in which results are published, such as `("big blind", 2)`. Reports
+    give thousandths of it a deal as well."""
+
     def __post_init__(self) -> None:
         if self.Rules is BaseRules:
             object.__setattr__(self, "Rules", getattr(self.State, "members", {}).get("rules", BaseRules))
