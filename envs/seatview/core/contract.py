@@ -165,11 +165,11 @@ class GameSpec:
 
     # For games of stakes, whose results are noisy.
     expected_points: Callable[[Any, Array], None] | None = None
-    """A kernel, (state, points). For a finished deal, write each side's points as float64, averaged exactly or
-    without bias over the chance that came after the last decision, as when poker settles an all-in by equity."""
+    """A kernel, (state, points). For a finished deal, write each side's points as float64, averaged without
+    bias over the chance that came after the last decision, as when poker settles an all-in by equity."""
     stake: Callable[[Any], tuple[str, int]] | None = None
-    """(rules) The name and size of the unit in which results are published, such as `("big blind", 2)`. Reports
-    give thousandths of it a deal as well."""
+    """(rules) The name and size of the unit in which results are published, such as `("big blind", 2)`.
+    Reports give thousandths of it a deal as well."""
 
     def __post_init__(self) -> None:
         if self.Rules is BaseRules:
