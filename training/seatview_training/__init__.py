@@ -17,8 +17,9 @@ from seatview_training.config.settings import Settings, read_settings
 from seatview_training.networks.checkpoint import load_policy
 from seatview_training.networks.policy import NetworkPolicy
 from seatview_training.ppo import train
+from seatview_training.run_folder.callbacks import Update
 
-__all__ = ["NetworkPolicy", "Preset", "Settings", "load_policy", "preset", "read_settings", "train"]
+__all__ = ["NetworkPolicy", "Preset", "Settings", "Update", "load_policy", "preset", "read_settings", "train"]
 
 
 keep_old_names(__name__)

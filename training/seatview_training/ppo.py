@@ -19,6 +19,7 @@ from seatview_training.networks.policy import NetworkPolicy
 from seatview_training.networks.sizes import check_fits
 from seatview_training.processes import Processes, join
 from seatview_training.rollout import Experience, Rollouts
+from seatview_training.run_folder.callbacks import OnUpdate
 from seatview_training.run_folder.folder import stored_settings
 from seatview_training.run_folder.run import Run
 
@@ -32,10 +33,19 @@ def train(
     *,
     resume: bool = False,
     progress: bool = True,
+    on_update: OnUpdate = None,
 ) -> NetworkPolicy:
     """Train an agent in the new folder `out`, or with `resume` go on with the run there, and return it.
 
     Ctrl-C saves the run as it stood after the last update.
+
+    Args:
+        game: A name, with options if you like, or a loaded game.
+        out: The run's folder.
+        settings: By default the game's preset, or with `resume` those of the run.
+        resume: Go on from the run's last checkpoint.
+        progress: Show a bar.
+        on_update: A function, or a list of them, to call with an `Update` after each update.
     """
     loaded = load_game(game)
     settings = settings or (stored_settings(out) if resume else preset(loaded))
@@ -44,10 +54,10 @@ def train(
         learner = Learner(loaded, settings, processes.device)
         games = Rollouts(loaded, learner, processes.rank)
         with (
-            Run(out, loaded, learner, games, processes, resume) as run,
+            Run(out, loaded, learner, games, processes, resume, on_update) as run,
             progress_bar(f"Training on {loaded}", progress and processes.leads) as report,
         ):
-            while (spent := run.spent) < 1:
+            while (spent := run.spent) < 1 and not run.stopped:
                 # Each update has random streams of its own, so a resumed run needs none from the last.
                 rng = np.random.default_rng(derive(settings.seed, "update", run.updates, processes.rank))
                 _seed_torch(int(rng.integers(2**63)), processes.device)

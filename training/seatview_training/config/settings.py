@@ -21,6 +21,7 @@ from seatview.errors import InvalidInput
 FORMAT = 1
 MAX_ROLLOUT = 2**22  # decisions held in memory at once
 HIDDEN = Wholes((), 1, 16_384, 16, "")
+_KEEP_AT = Wholes((), 0, 10**15, 1000, "")
 SELF, PAST, NONE = "self", "past", "none"
 POLICY_SETTINGS = ("opponents", "clone", "reference", "score_against")
 BUDGET = ("minutes", "steps")
@@ -103,8 +104,12 @@ class Settings:
     """How often the agent is scored, at even steps of the budget, besides at the start. 0 for never."""
     score_deals: int = 256
     """Duplicate deals for each score."""
+    score_exploitability: bool = False
+    """Add the exact exploitability to each score. The game must be small enough to solve."""
     save_every: float = 15.0
     """Seconds between checkpoints."""
+    keep_at: tuple[int, ...] = ()
+    """Steps at which to keep a copy of the agent, as `checkpoints/<steps>` in the run's folder."""
 
     device: str = "cpu"
     """For torch, such as `cuda`. The games always run on the processor."""
@@ -139,7 +144,7 @@ _LIMITS: Mapping[str, Option] = {
     "minutes": Real(0, 0.001, 1e6, ""),
     "steps": Whole(0, 1, 10**15, ""),
     **dict.fromkeys(("hidden", "move_hidden", "critic_hidden"), HIDDEN),
-    **dict.fromkeys(("critic", "greedy", "bfloat16"), Switch(False, "")),
+    **dict.fromkeys(("critic", "greedy", "score_exploitability", "bfloat16"), Switch(False, "")),
     **dict.fromkeys(("snapshots", "epochs"), Whole(0, 1, 100, "")),
     **dict.fromkeys(("learning_rate", "clone_learning_rate"), Real(0, 0, 1, "")),
     **dict.fromkeys(("clone_share", "discount", "gae_lambda", "magnet_rate"), Real(0, 0, 1, "")),
@@ -177,7 +182,16 @@ def _standard_forms(given: Settings) -> dict[str, Any]:
         "clone": _policy("clone", given.clone),
         "reference": _policy("reference", given.reference),
         "score_against": None if against == (None,) else against,
+        "keep_at": _steps_to_keep(given.keep_at),
     }
+
+
+def _steps_to_keep(given: Any) -> tuple[int, ...]:
+    if isinstance(given, range):
+        given = list(given[: _KEEP_AT.longest + 1])
+    if given is None or (isinstance(given, list | tuple | str) and given in ([], (), NONE)):
+        return ()
+    return tuple(sorted(set(_KEEP_AT.check("keep_at", _KEEP_AT.typed(given)))))
 
 
 def _pool(given: Any) -> tuple[tuple[Any, float], ...]:

@@ -1,5 +1,6 @@
 """The course of a run: its budget, and when it is scored and saved."""
 
+import copy
 import json
 import os
 import time
@@ -21,12 +22,14 @@ from seatview_training.networks.tensors import Tensors, damaged, read_tensors, u
 from seatview_training.processes import Processes
 from seatview_training.rollout import Rollouts
 from seatview_training.run_folder import folder
+from seatview_training.run_folder.callbacks import Callbacks, OnUpdate, Update
 from seatview_training.run_folder.curve import draw_curve
 from seatview_training.run_folder.journal import SCORES, Journal, read_lines
 from seatview_training.run_folder.scoring import Scorer
 
 # The settings that a resumed run may change.
-_FREE = *BUDGET, "greedy", "score_against", "scores", "score_deals", "save_every", "device", "threads"
+_SCORING = "score_against", "scores", "score_deals", "score_exploitability"
+_FREE = *BUDGET, "greedy", *_SCORING, "save_every", "keep_at", "device", "threads"
 _SCORING_SHARE = 0.1  # of a budget in minutes, beyond which scores are skipped
 
 
@@ -41,9 +44,12 @@ class Run:
         games: Rollouts,
         processes: Processes,
         resume: bool,
+        on_update: OnUpdate = None,
     ) -> None:
         self.folder, self.game, self.settings = user_path(out), game, learner.settings
         self._learner, self._games, self._processes, self._resume = learner, games, processes, resume
+        self.stopped = False
+        self._callbacks = Callbacks(on_update)
         self._scorer = Scorer(game, self.settings)
         self._progress: dict[str, Any] = {"updates": 0, "steps": 0, "episodes": 0, "seconds": 0.0}
         self._starts: list[dict[str, Any]] = []
@@ -92,19 +98,33 @@ class Run:
             "episodes": round(episodes * count),
             "seconds": round(seconds, 3),
         }
-        if self._processes.leads:
-            with folder.writing(self.folder):
-                self._journal.add_update(self._progress, metrics)
+        scores = []
         is_due = int(self.spent * settings.scores) > int(before * settings.scores)
         has_time = not settings.minutes or self._scoring_seconds <= _SCORING_SHARE * seconds
         if self._processes.leads and ((is_due and has_time) or self.spent >= 1):
             began = time.monotonic()
-            self._score()
+            scores = self._score()
             self._scoring_seconds += time.monotonic() - began
         self._keep()  # after the score, so that a run which is stopped meanwhile does not go on without it
+        self.stopped = self._processes.from_leader(lambda: self._tell(metrics, scores))
+        self._callbacks.raise_failure()
         if self._processes.leads and time.monotonic() - self._saved >= settings.save_every:
             with folder.writing(self.folder), suppress(FileInUse):  # the next save may find it free
                 self._save()
+
+    def _tell(self, metrics: Mapping[str, float], scores: list[dict[str, Any]]) -> bool:
+        """Give the update to the callbacks and the journal, and say whether the run stops here."""
+        update = Update(self._progress, self.spent, metrics, scores, self._copy_agent)
+        self._callbacks.call(update)
+        with folder.writing(self.folder):
+            self._journal.add_update(self._progress, {**metrics, **update.logged})
+        if update.stopped and not scores:
+            self._score()
+        return update.stopped or self._callbacks.failed
+
+    def _copy_agent(self) -> NetworkPolicy:
+        network = copy.deepcopy(self._learner.actor).cpu()
+        return NetworkPolicy(self.game, network, self.settings.greedy, str(self.folder))
 
     def _share(self, progress: Mapping[str, Any]) -> float:
         minutes, steps = self.settings.minutes, self.settings.steps
@@ -166,13 +186,14 @@ class Run:
             self._journal.close()
             draw_curve(self.folder, self.game)
 
-    def _score(self) -> None:
+    def _score(self) -> list[dict[str, Any]]:
         agent = NetworkPolicy(self.game, self._learner.actor, self.settings.greedy, str(self.folder))
         scores = self._scorer.score(agent)
         with folder.writing(self.folder):
             for score in scores:
                 self._journal.add_score(self._progress, score)
                 self._last_score = ", {win_share:.0%} against {opponent}".format(**score)
+        return scores
 
     def _save(self) -> None:
         (tensors, progress), game, settings = self._kept, self.game, self.settings.to_dict()
