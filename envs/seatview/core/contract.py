@@ -29,6 +29,9 @@ class Setup:
     """The least and the most that a side can score in one deal."""
     scores: tuple[int, int] | None = None
     """The same for a match. A game without `match_winners` may leave it out."""
+    net_points: bool = False
+    """The points are gains and losses that sum to zero, such as chips, and so are paid as they are.
+    Otherwise a side is paid its points less the mean of the other sides'."""
 
 
 @dataclass(frozen=True)
