@@ -6,6 +6,7 @@ import numpy as np
 
 from seatview import core
 from seatview.core import Amount, Array, Axis, Count, Series, array, below, kernel, places, stream
+from seatview.core.options import Whole
 from seatview.core.rng import mix
 
 STOP, ROLL = 1, 2
@@ -146,4 +147,63 @@ HOARD = core.GameSpec(
     view=view_hoard,
     legal=stop_or_roll,
     points_so_far=hoarded,
+)
+
+
+class RelayRules(core.BaseRules):
+    seats: Annotated[int, Whole(2, 2, 3, "How many play together.")]
+
+
+class RelayState(core.BaseState):
+    rules: RelayRules
+    good: Annotated[Array, array(np.int16, 3)]
+    score: core.Small
+
+
+class RelayView(core.BaseView):
+    rules: RelayRules
+    on_turn: Annotated[bool, core.Flag(doc="It is this seat's turn.")]
+    good: Annotated[bool, core.Flag(doc="This seat's die is good.")]
+    place: Annotated[int, Count(2, doc="How many seats move before this one.")]
+    score: Annotated[int, Count(3, doc="Good dice rolled so far.")]
+
+
+@kernel
+def deal_relay(state):
+    for seat in range(state.rules.seats):
+        state.good[seat] = below(stream(state, 0, seat), 4) > 0
+
+
+@kernel
+def step_relay(state, action):
+    """Each seat moves once. Rolling a good die, as three in four are, scores 1. A bad one loses the game."""
+    if action == ROLL and not state.good[state.to_move]:
+        core.award_deal(state, 0, 0)
+        return
+    state.score += action == ROLL
+    if state.to_move == state.rules.seats - 1:
+        core.award_deal(state, 0, state.score)
+    else:
+        state.to_move += 1
+
+
+@kernel
+def view_relay(state, seat, view):
+    view.on_turn, view.good = state.to_move == seat, state.good[seat] != 0
+    view.place, view.score = seat, state.score
+
+
+RELAY = core.GameSpec(
+    name="relay",
+    defaults={"reward": "points"},
+    fixed_seats=True,
+    State=RelayState,
+    View=RelayView,
+    setup=lambda rules: core.Setup(
+        seats=rules.seats, sides=1, actions=ACTION.labels, points=(0, rules.seats)
+    ),
+    deal=deal_relay,
+    step=step_relay,
+    view=view_relay,
+    legal=stop_or_roll,
 )

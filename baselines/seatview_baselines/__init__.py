@@ -2,7 +2,7 @@
 
 from seatview._support.moved import keep_old_names
 from seatview_baselines.arena.comparison import Comparison, compare
-from seatview_baselines.arena.evaluation import Result, evaluate
+from seatview_baselines.arena.evaluation import CooperativeResult, Result, evaluate
 from seatview_baselines.arena.tournaments.result import Tournament
 from seatview_baselines.arena.tournaments.round_robin import tournament
 from seatview_baselines.bot import Baselines, BotSpec, Solver
@@ -20,6 +20,7 @@ __all__ = [
     "Baselines",
     "BotSpec",
     "Comparison",
+    "CooperativeResult",
     "Exploitability",
     "Features",
     "Figure",

@@ -36,9 +36,6 @@ def test_a_game_of_eight_parts_is_played_shown_saved_and_scored(tmp_path):
         (lambda: baselines.exploitability(HOARD, "random", sides=2), "perfect_recall=False"),
         (lambda: baselines.exploitability(HOARD, "random"), "cooperative"),
         (lambda: baselines.exploitability(HOARD, "random", steps=10), "cooperative"),
-        (lambda: baselines.evaluate(HOARD, "random", "random"), "cooperative"),
-        (lambda: baselines.compare(HOARD, "random", "random"), "cooperative"),
-        (lambda: baselines.tournament(HOARD, ["random", "random"]), "cooperative"),
         (lambda: seatview.load(HOARD, reward="win"), "cooperative"),
     ],
 )

@@ -23,7 +23,7 @@ def eval_command(
     Args:
         game: A name, with options if you like: "dominoes(seats=4)".
         policy: A baseline such as "pimc(samples=50)", a checkpoint folder, or module:attribute.
-        opponent: The same. It takes all the other sides.
+        opponent: The same. It takes all the other sides, or in a cooperative game the other seats.
         deals: How many deals, each played with the policy on every side.
         seed: Decides the deals and the policies' random streams.
         workers: Threads. They do not change the result.

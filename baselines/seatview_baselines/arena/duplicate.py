@@ -1,7 +1,7 @@
 """Duplicate play: the same deals under several seatings, in chunks that do not depend on the workers."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -26,7 +26,7 @@ MAX_DEALS = 100_000_000
 CHUNK = 256  # deals; the policies' random streams are per chunk, so another size gives other results
 
 Seating = Sequence[Policy]
-"""One policy for each side."""
+"""One policy for each place. A place is a side, or in a cooperative game a seat."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Outcomes:
     alike: bool
     """Whether the seatings of each group left each deal in the very same state."""
     effort: Array
-    """[seating, side]: the seconds that the policy took, and its moves."""
+    """[seating, place]: the seconds that the policy took, and its moves."""
     replays: Sequence[Sequence[Replay]] = ()
     """[seating, deal], if they were asked for."""
 
@@ -58,12 +58,18 @@ class DealFault(PolicyError):
 
     seating: int
     side: int
+    """The policy's place in the seating."""
     deal: int | None
     """None if `act_batch` failed on several deals together, and on none of them alone."""
 
 
 def check_effort(deals: int, workers: int) -> tuple[int, int]:
     return check_whole("deals", deals, 1, MAX_DEALS), check_whole("workers", workers, 1, MAX_THREADS)
+
+
+def count_places(game: Game) -> int:
+    """How many policies a seating has."""
+    return game.num_seats if game.traits.cooperative else game.num_sides
 
 
 def play_duplicate(
@@ -77,22 +83,44 @@ def play_duplicate(
     tested: Sequence[tuple[int, ...]] = (),
     record: bool = False,
 ) -> Figures:
-    """Play every deal under every seating, and keep only what `summarise` makes of each deal.
+    """`play_deals`, for a `summarise` that gives wins and points."""
 
-    `tested` lists, for each seating, the sides of the policies under test; by default all sides. Seatings
-    with the same list are a group. Within a group the untested sides get the same random streams, so that
+    def by_name(chunk: Outcomes) -> dict[str, Array]:
+        return dict(zip(("wins", "points"), summarise(chunk), strict=True))
+
+    figures, alike = play_deals(game, seatings, by_name, deals, seed, workers, report, tested, record)
+    return Figures(figures["wins"], figures["points"], alike)
+
+
+def play_deals(
+    game: Game,
+    seatings: Sequence[Seating],
+    summarise: Callable[[Outcomes], Mapping[str, Array]],
+    deals: int,
+    seed: int,
+    workers: Workers,
+    report: Progress,
+    tested: Sequence[tuple[int, ...]] = (),
+    record: bool = False,
+) -> tuple[dict[str, Array], bool]:
+    """Play every deal under every seating. Return what `summarise` makes of each deal, and `Outcomes.alike`.
+
+    `tested` lists, for each seating, the places of the policies under test; by default all places. Seatings
+    with the same list are a group. Within a group the untested places get the same random streams, so that
     their luck cancels.
     """
     deals = check_whole("deals", deals, 1, MAX_DEALS)
-    (wins, points), alike = np.empty((2, deals)), True
+    figures: defaultdict[str, Array] = defaultdict(lambda: np.empty(deals))
+    alike = True
     play = partial(play_chunk, game, seatings, tested, seed, record=record)
     tasks = ((span, partial(play, span)) for span in chunks_of(deals))
     with workers:
         for span, chunk in workers.run(tasks):
-            wins[span.start : span.stop], points[span.start : span.stop] = summarise(chunk)
+            for name, values in summarise(chunk).items():
+                figures[name][span.start : span.stop] = values
             alike &= chunk.alike
             report(span.stop / deals, f"{span.stop:,} deals")
-    return Figures(wins, points, alike)
+    return dict(figures), alike
 
 
 def chunks_of(deals: int) -> Iterator[range]:
@@ -110,17 +138,17 @@ def play_chunk(
 ) -> Outcomes:
     """Play these deals under each seating in turn. `warm_up` keeps compiling out of the times."""
     tables, replays = (RecordedTables if record else Tables)(game, len(deals)), []
-    seats, sides = range(game.num_seats), game.num_sides
+    seats, sides, places = range(game.num_seats), game.num_sides, count_places(game)
     wins, scores, last_rewards = np.empty((3, len(deals), len(seatings), sides))
-    effort = np.zeros((len(seatings), sides, 2))
+    effort = np.zeros((len(seatings), places, 2))
     endings: defaultdict[tuple[int, ...], set[bytes]] = defaultdict(set)
     for number, seating in enumerate(seatings):
         tables.seed(derive(seed, "arena"), deals.start)  # apart from the deals of any environment's seed
         tables.begin(tables.rows)
-        players = [ArenaPlayer(seating[game.side_of(seat)], game, warm_up) for seat in seats]
-        group = tested[number] if tested else tuple(range(sides))
+        players = [ArenaPlayer(seating[seat % places], game, warm_up) for seat in seats]
+        group = tested[number] if tested else tuple(range(places))
         streams = [
-            policy_stream(seed, deals.start, number if game.side_of(seat) in group else str(group), seat)
+            policy_stream(seed, deals.start, number if seat % places in group else str(group), seat)
             for seat in seats
         ]
         try:
@@ -129,10 +157,10 @@ def play_chunk(
             deal = None if fault.row is None else deals[fault.row]
             where = f"deals {deals[0]} to {deals[-1]}" if deal is None else f"deal {deal}"
             error = DealFault(f"{fault} ({game}, seed {seed}, {where})")
-            error.seating, error.side, error.deal = number, game.side_of(fault.seat), deal
+            error.seating, error.side, error.deal = number, fault.seat % places, deal
             raise error from fault.__cause__
         for seat, player in enumerate(players):
-            effort[number, game.side_of(seat)] += player.seconds, player.moves
+            effort[number, seat % places] += player.seconds, player.moves
         wins[:, number], scores[:, number] = win_shares(tables), tables.states["scores"][:, :sides]
         last_rewards[:, number] = tables.states["rewards"][:, :sides]
         endings[group].add(tables.states.view(np.uint8).tobytes())
@@ -143,7 +171,7 @@ def play_chunk(
 
 
 def one_against_all(policy: Policy, opponent: Policy, sides: int) -> list[Seating]:
-    """Seating k has the policy on side k, and the opponent on all the others."""
+    """Seating k has the policy in place k, and the opponent on all the others."""
     return [[policy if side == own else opponent for side in range(sides)] for own in range(sides)]
 
 

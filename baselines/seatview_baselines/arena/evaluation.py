@@ -10,13 +10,15 @@ from seatview.core import Array
 from seatview.core.rng import check_seed
 from seatview.engine.game import GameLike, load_game
 from seatview.engine.policy import policy_name
+from seatview_baselines.arena.cooperation import CooperativeReport, shared_means
 from seatview_baselines.arena.duplicate import (
     Outcomes,
+    count_places,
     one_against_all,
-    own_figures,
-    play_duplicate,
+    play_deals,
     step_between,
 )
+from seatview_baselines.arena.figures import deal_figures
 from seatview_baselines.arena.intervals import Interval, mean_interval, share_interval
 from seatview_baselines.arena.recording import ReplayFolder
 from seatview_baselines.arena.report import Report, widest_lead
@@ -47,6 +49,32 @@ class Result(Report):
         )
 
 
+@dataclass(frozen=True)
+class CooperativeResult(CooperativeReport):
+    """How `policy` did with `opponent` in the other seats. Intervals are 95%, over deals."""
+
+    policy: str
+    opponent: str
+    points: float
+    """The mean score."""
+    points_ci: Interval
+    perfect_share: float
+    perfect_share_ci: Interval
+    lost_share: float
+    lost_share_ci: Interval
+
+    def __str__(self) -> str:
+        share = "  {:7} {:6.1%}  (95%: {:.1%} to {:.1%}; games that score {:,})".format
+        return "\n".join(
+            [
+                f"{self.policy} with {self.opponent} in {self.setting}",
+                "  score   {:6.2f}  (95%: {:.2f} to {:.2f})".format(self.points, *self.points_ci),
+                share("perfect", self.perfect_share, *self.perfect_share_ci, self.most_points),
+                share("lost", self.lost_share, *self.lost_share_ci, self.least_points),
+            ]
+        )
+
+
 def evaluate(
     game: GameLike,
     policy: Any,
@@ -59,36 +87,43 @@ def evaluate(
     replays: str | os.PathLike[str] | None = None,
     progress: bool = False,
     **options: Any,
-) -> Result:
+) -> Result | CooperativeResult:
     """Play each deal with `policy` on every side in turn, and `opponent` on all the others.
 
+    In a cooperative game `policy` takes every seat in turn, and the result has the score that all share.
     With `match=True` each "deal" is a whole match. The result does not depend on `workers`, the number
     of threads, nor on an `executor` given in their place. `replays` is a folder that gets a file for each
     game. Further keywords are the game's options.
     """
     loaded, seed = load_game(game, **options), check_seed(seed)
-    loaded.require("zero_sum", "An evaluation")
-    a, b, sides = load(policy, loaded), load(opponent, loaded), range(loaded.num_sides)
+    a, b, places = load(policy, loaded), load(opponent, loaded), count_places(loaded)
     crew = Workers(workers, executor)
-    seatings = one_against_all(crew.carry(a, policy, loaded), crew.carry(b, opponent, loaded), len(sides))
+    seatings = one_against_all(crew.carry(a, policy, loaded), crew.carry(b, opponent, loaded), places)
     folder = None if replays is None else ReplayFolder(replays, loaded, policy_name(a), policy_name(b), deals)
 
-    def summarise(chunk: Outcomes) -> tuple[Array, Array]:
+    def summarise(chunk: Outcomes) -> dict[str, Array]:
         if folder:
             folder.save(chunk.replays)
-        return own_figures(chunk)
+        return deal_figures(loaded, chunk)
 
-    with progress_bar(f"{policy_name(a)} against {policy_name(b)}", progress) as report:
-        played = play_duplicate(loaded, seatings, summarise, deals, seed, crew, report, record=bool(folder))
+    names = {"policy": policy_name(a), "opponent": policy_name(b)}
+    title = (" with " if loaded.traits.cooperative else " against ").join(names.values())
+    with progress_bar(title, progress) as report:
+        figures, alike = play_deals(
+            loaded, seatings, summarise, deals, seed, crew, report, record=bool(folder)
+        )
 
-    step = step_between(a, b, played.alike, len(sides))
+    wins, points = figures["wins"], figures["points"]
+    if loaded.traits.cooperative:
+        heading = CooperativeReport.heading(loaded, len(points), places, seed)
+        return CooperativeResult(**heading, **names, **shared_means(loaded, figures))
+    step = step_between(a, b, alike, places)
     return Result(
-        **Report.heading(loaded, len(played.wins), len(sides), seed),
-        policy=policy_name(a),
-        opponent=policy_name(b),
-        par=1 / len(sides),
-        win_share=float(played.wins.mean()),
-        win_share_ci=share_interval(played.wins, step),
-        points=float(played.points.mean()),
-        points_ci=mean_interval(played.points, step, widest_lead(loaded)),
+        **Report.heading(loaded, len(points), places, seed),
+        **names,
+        par=1 / places,
+        win_share=float(wins.mean()),
+        win_share_ci=share_interval(wins, step),
+        points=float(points.mean()),
+        points_ci=mean_interval(points, step, widest_lead(loaded)),
     )

@@ -37,20 +37,27 @@ class RecordedTables(Tables):
 
 
 class ReplayFolder:
-    """Holds `deal-0007-side-1.json`, in which the policy has side 1 of deal 7, and its like."""
+    """Holds `deal-0007-side-1.json`, in which the policy has side 1 of deal 7, and its like.
+
+    In a cooperative game it has a seat, and the name is `deal-0007-seat-1.json`.
+    """
 
     def __init__(
         self, path: str | os.PathLike[str], game: Game, policy: str, opponent: str, deals: int
     ) -> None:
         self._digits = len(str(check_whole("With replays, deals", deals, 1, MAX_DEALS) - 1))
-        self._path, seats, sides = user_path(path), range(game.num_seats), game.num_sides
+        self._place, places = (
+            ("seat", game.num_seats) if game.traits.cooperative else ("side", game.num_sides)
+        )
+        self._path, seats = user_path(path), range(game.num_seats)
         self._players = [
-            tuple(policy if game.side_of(seat) == side else opponent for seat in seats)
-            for side in range(sides)
+            tuple(policy if seat % places == own else opponent for seat in seats) for own in range(places)
         ]
         try:
             self._path.mkdir(parents=True, exist_ok=True)
-            taken = any(self._path.glob("deal-*-side-*.json"))
+            taken = any(
+                file for place in ("side", "seat") for file in self._path.glob(f"deal-*-{place}-*.json")
+            )
         except OSError as error:
             raise InvalidInput(f"Cannot make the folder {path}: {error.strerror}.") from None
         if taken:
@@ -59,5 +66,5 @@ class ReplayFolder:
     def save(self, by_side: Sequence[Sequence[Replay]]) -> None:
         for side, replays in enumerate(by_side):
             for replay in replays:
-                name = f"deal-{replay.deal.table:0{self._digits}}-side-{side}.json"
+                name = f"deal-{replay.deal.table:0{self._digits}}-{self._place}-{side}.json"
                 replace(replay, players=self._players[side]).save(self._path / name)
