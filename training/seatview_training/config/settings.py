@@ -6,6 +6,7 @@ import tomllib
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any
 
 import tomli_w
@@ -243,18 +244,23 @@ def layered(*layers: Mapping[str, Any]) -> Settings:
     return Settings(**merged)
 
 
-def read_settings(file: str | os.PathLike[str]) -> dict[str, Any]:
-    """The changes in a TOML file, checked, for `preset(game, **changes)`."""
-    path = user_path(file)
+def read_toml(path: Path) -> dict[str, Any]:
+    """A small TOML file, as people save and type it."""
     text = read_text(path, _MAX_FILE).replace("\u00a0", " ")  # as in text copied from a web page
     if max(map(len, text.split("\n"))) > _MAX_LINE:
         raise InvalidInput(
             f"{path} cannot be read as TOML: a line is over the limit of {_MAX_LINE:,} characters."
         )
     try:
-        changes = tomllib.loads(_PYTHON_WORD.sub(r'\1"\2"', text))
+        return tomllib.loads(_PYTHON_WORD.sub(r'\1"\2"', text))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InvalidInput(f"{path} cannot be read as TOML: {error}") from None
+
+
+def read_settings(file: str | os.PathLike[str]) -> dict[str, Any]:
+    """The changes in a TOML file, checked, for `preset(game, **changes)`."""
+    path = user_path(file)
+    changes = read_toml(path)
     check_format(str(path), changes.pop("format", FORMAT), FORMAT)
     try:
         layered(changes)
