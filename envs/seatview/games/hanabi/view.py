@@ -1,0 +1,157 @@
+"""What a seat knows of a game of Hanabi: the board, the other hands, and every move with its result."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from seatview.core import (
+    NONE,
+    SEAT,
+    Array,
+    Axis,
+    Bag,
+    BaseView,
+    Choice,
+    Count,
+    Moves,
+    Set,
+    bit,
+    kernel,
+    members,
+    offer,
+    offer_run,
+    seat_after,
+    seen_from,
+)
+from seatview.games.hanabi import actions
+from seatview.games.hanabi.actions import LAST_RESULT, MISPLAYED, SHOWN, TOUCHED
+from seatview.games.hanabi.board import Board
+from seatview.games.hanabi.cards import CARDS, COLOR, COLOR_LABELS, LABELS, RANK
+from seatview.games.hanabi.options import (
+    COLORS,
+    PLACES,
+    RANKS,
+    SEATS,
+    TURNS,
+    Rules,
+    hand_size,
+    longest_game,
+    places_in_hand,
+    stock_size,
+)
+from seatview.games.hanabi.rules import State
+
+CARD = Axis("card", CARDS, lambda rules: LABELS[: RANKS * (rules.colors - 1) + rules.ranks])
+A_COLOR = Axis("colour", COLORS, lambda rules: tuple(COLOR_LABELS[: rules.colors]))
+A_RANK = Axis("rank", RANKS, lambda rules: range(1, rules.ranks + 1))
+PLACE = Axis("place", PLACES, lambda rules: range(1, places_in_hand(rules) + 1))
+OTHER = Axis("other seat", SEATS - 1, lambda rules: range(1, rules.seats))
+TURN = Axis("turn", TURNS, lambda rules: range(longest_game(rules)))
+
+
+@dataclass(frozen=True)
+class MoveLog(Count):
+    """A float for each turn. As a `Series`, the log would make the observation ten times as long."""
+
+    def export(self, value: Any, rules: Any, depth: int = 0) -> list[str]:
+        names = actions.names(rules)
+        return [names[action - 1] for action in value if action]
+
+
+@dataclass(frozen=True)
+class ResultLog(Count):
+    def export(self, value: Any, rules: Any, depth: int = 0) -> list[Any]:
+        return [_result(result) for result in value if result]
+
+
+def _result(result: int) -> str | list[int]:
+    if result > TOUCHED:
+        return [place + 1 for place in members(result - TOUCHED)]
+    return f"{LABELS[result - MISPLAYED]} misplayed" if result >= MISPLAYED else LABELS[result - SHOWN]
+
+
+class View(BaseView):
+    rules: Rules
+    first: Annotated[int, Choice(SEAT, doc="Who moved first.")]
+    to_move: Annotated[int, Choice(SEAT, optional=True, doc="Whose turn it is.")]
+    hints: Annotated[int, Count(lambda rules: rules.hints, doc="Hint tokens left.")]
+    lives: Annotated[int, Count(lambda rules: rules.lives, doc="Lives left.")]
+    stock: Annotated[int, Count(stock_size, doc="Cards in the stock.")]
+    last_turns: Annotated[int, Count(lambda rules: rules.seats, doc="Turns left once the stock is empty.")]
+    fireworks: Annotated[Array, Count(lambda rules: rules.ranks, per=A_COLOR, doc="The top rank played.")]
+    discards: Annotated[Array, Bag(CARD, 3, doc="Cards discarded or misplayed.")]
+    held: Annotated[Array, Count(places_in_hand, per=SEAT, doc="Cards in hand.")]
+    hands: Annotated[
+        Array, Choice(CARD, optional=True, per=(OTHER, PLACE), doc="The other hands, from the next seat's.")
+    ]
+    colors: Annotated[Array, Set(A_COLOR, per=(SEAT, PLACE), doc="The colours that the hints leave open.")]
+    ranks: Annotated[Array, Set(A_RANK, per=(SEAT, PLACE), doc="The ranks that the hints leave open.")]
+    told_color: Annotated[Array, Set(PLACE, per=SEAT, doc="The cards whose colour a hint has named.")]
+    told_rank: Annotated[Array, Set(PLACE, per=SEAT, doc="The cards whose rank a hint has named.")]
+    moves: Annotated[
+        Array, MoveLog(lambda rules: len(actions.names(rules)), per=TURN, doc="Each action so far, or 0.")
+    ]
+    results: Annotated[
+        Array, ResultLog(LAST_RESULT, per=TURN, doc="The card that it showed, or the places that it touched.")
+    ]
+
+
+@kernel
+def view(state: State, seat: int, view: View) -> None:
+    rules, board = state.rules, state.board
+    show_board(board, seat, view)
+    for steps in range(1, rules.seats):
+        other = seat_after(rules, seat, steps)
+        for place in range(hand_size(rules)):
+            view.hands[steps - 1, place] = state.hands[other, place] if place < board.held[other] else NONE
+
+
+@kernel
+def show_board(board: Board, seat: int, view: View) -> None:
+    """Fill every field of the game's but `hands`."""
+    rules = view.rules
+    view.first = seen_from(rules, seat, board.first)
+    view.to_move = NONE if view.done else seen_from(rules, seat, board.mover)
+    view.hints, view.lives = board.hints, board.lives
+    view.stock, view.last_turns = board.stock, board.last_turns
+    for color in range(COLORS):
+        view.fireworks[color] = board.fireworks[color]
+    for card in range(CARDS):
+        view.discards[card] = board.discards[card]
+    for steps in range(rules.seats):
+        other = seat_after(rules, seat, steps)
+        view.held[steps] = board.held[other]
+        view.told_color[steps], view.told_rank[steps] = board.told_color[other], board.told_rank[other]
+        for place in range(PLACES):
+            view.colors[steps, place] = board.colors[other, place]
+            view.ranks[steps, place] = board.ranks[other, place]
+    for turn in range(TURNS):
+        view.moves[turn] = board.moves[turn]
+    for turn in range(TURNS):
+        view.results[turn] = board.results[turn]
+
+
+@kernel
+def legal(view: View, moves: Moves) -> None:
+    rules, held = view.rules, view.held[0]
+    if view.to_move != 0:
+        return
+    if view.hints < rules.hints:
+        offer_run(moves, actions.discarding(rules, 0), actions.discarding(rules, held))
+    offer_run(moves, actions.playing(rules, 0), actions.playing(rules, held))
+    if view.hints == 0:
+        return
+    for steps in range(1, rules.seats):
+        for color in members(_shown(view, steps, COLOR)):
+            offer(moves, actions.hinting_color(rules, steps, color))
+    for steps in range(1, rules.seats):
+        for rank in members(_shown(view, steps, RANK)):
+            offer(moves, actions.hinting_rank(rules, steps, rank))
+
+
+@kernel
+def _shown(view: View, seat: int, part: Array) -> int:
+    """The set of the colours, or the ranks, in another seat's hand. A hint must touch a card."""
+    values = 0
+    for place in range(view.held[seat]):
+        values |= bit(part[view.hands[seat - 1, place]])
+    return values
