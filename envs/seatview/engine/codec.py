@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from seatview._compiler.memory import words
-from seatview._compiler.simd import LANES, write_bits, write_scaled
-from seatview.core import Array, Medium, Record, Small, Truth, kernel
-from seatview.core.bits import bit
+from seatview._compiler.simd import LANES, read_bits, read_scaled, write_bits, write_scaled
+from seatview.core import Array, Medium, Record, Small, Truth, copy, kernel, local
+from seatview.core.bits import bit, lowest
 from seatview.core.schema import NONE, Choice, Coding, Field, Series, fields_of, under
 from seatview.errors import InvalidInput
 
@@ -15,7 +15,6 @@ BITS, ONE_HOT, SCALED, WIDE = map(int, Coding)
 
 MAX_FLOATS = 2**15 - 1
 FINE = -1  # what `decode` returns when it finds no fault
-_TOLERANCE = 0.01  # of one step of a value: room for rounding to float32, none for noise
 
 
 class Piece(Record):
@@ -140,43 +139,85 @@ def _scaled(value: int, piece: Piece) -> float:
     return np.float32((value - piece.least) / piece.span)  # type: ignore[return-value]
 
 
+# Each of these stores one piece of a view, and returns the set of the piece's floats that are at fault.
+
+
 @kernel
-def _decode_wide(shown: float, piece: Piece, stored: Array) -> bool:
+def _decode_scaled(observation: Array, piece: Piece, room: int, stored: Array) -> int:
+    start, source = piece.start, piece.source
+    return read_scaled(observation, start, piece.length, room, stored, source, piece.least, piece.span)
+
+
+@kernel
+def _decode_bits(observation: Array, piece: Piece, room: int, stored: Array) -> int:
+    stored[np.uint16(piece.source)], faults = read_bits(observation, piece.start, piece.length, room)
+    return faults
+
+
+@kernel
+def _decode_one_hot(observation: Array, piece: Piece, room: int, stored: Array) -> int:
+    ones, faults = read_bits(observation, piece.start, piece.length, room)
+    source = np.uint16(piece.source)
+    before = NONE if piece.least == 0 else stored[source]
+    is_open = (before == piece.blank) & (stored[np.uint16(source - piece.follows)] != 0 or not piece.follows)
+    stored[source] = label = piece.least + lowest(ones) if ones else before
+    faults |= ones & (ones - is_open)  # all of them, or all but the first
+    return faults or int(piece.required & (label == NONE))
+
+
+@kernel
+def _decode_wide(observation: Array, piece: Piece, stored: Array) -> int:
     """A step of a wide value is too fine for a tolerance: the float must be the one that `encode` writes."""
+    shown = observation[piece.start]
     if not 0.0 <= shown <= 1.0:
-        return False
+        return bit(0)
     value = int(float(shown) * int(piece.span) + 0.5) + piece.least
     stored[piece.source], stored[piece.source + 1] = value & 0xFFFF, value >> 16
-    return _scaled(value, piece) == shown
+    return int(_scaled(value, piece) != shown)
 
 
 @kernel
 def decode(observation: Array, pieces: Array, view: Record) -> int:
-    """Fill a blank view. Return FINE, or the index of a float that `encode` could not have written."""
-    stored = words(view)
+    """Fill a blank view. Return FINE, or the index of the first float that `encode` could not have written.
+
+    A piece may spill zeros over its end in the view, where the next piece then writes.
+    """
     for index in range(len(pieces)):
         piece: Piece = pieces[index]
-        if piece.coding == WIDE:
-            if not _decode_wide(observation[piece.start], piece, stored):
-                return piece.start
-            continue
-        if piece.coding == ONE_HOT and piece.least == 0:
-            stored[piece.source] = NONE
-        for lane in range(piece.length):
-            exact = observation[piece.start + lane] * np.float32(piece.span)
-            if not -_TOLERANCE <= exact <= piece.span + _TOLERANCE:  # also true of NaN
-                return piece.start + lane
-            value = int(exact + 0.5)
-            if abs(exact - value) > _TOLERANCE:
-                return piece.start + lane
-            if piece.coding == SCALED:
-                stored[piece.source + lane] = value + piece.least
-            elif piece.coding == BITS:
-                stored[piece.source] |= value << lane
-            elif value:
-                if stored[piece.source] != piece.blank or (piece.follows and not stored[piece.source - 1]):
-                    return piece.start + lane
-                stored[piece.source] = piece.least + lane
-        if piece.required and stored[piece.source] == NONE:
-            return piece.start
+        room = LANES if piece.roomy else piece.length
+        if piece.coding == SCALED:
+            faults = _decode_scaled(observation, piece, room, words(view))
+        elif piece.coding == BITS:
+            faults = _decode_bits(observation, piece, room, words(view))
+        elif piece.coding == ONE_HOT:
+            faults = _decode_one_hot(observation, piece, room, words(view))
+        else:
+            faults = _decode_wide(observation, piece, words(view))
+        if faults:
+            return piece.start + lowest(faults)
     return FINE
+
+
+@kernel
+def decode_all(observations: Array, pieces: Array, views: Array) -> bool:
+    """Fill blank views, and return whether `decode` would find every row FINE.
+
+    Like `encode`, it takes one piece through all the rows.
+    """
+    piece, faults = local(Piece), 0  # a copy stays in registers, since no store to a view can change it
+    for index in range(len(pieces)):
+        copy(piece, pieces[index])
+        room = LANES if piece.roomy else piece.length
+        if piece.coding == SCALED:
+            for row in range(len(views)):
+                faults |= _decode_scaled(observations[row], piece, room, words(views[row]))
+        elif piece.coding == BITS:
+            for row in range(len(views)):
+                faults |= _decode_bits(observations[row], piece, room, words(views[row]))
+        elif piece.coding == ONE_HOT:
+            for row in range(len(views)):
+                faults |= _decode_one_hot(observations[row], piece, room, words(views[row]))
+        else:
+            for row in range(len(views)):
+                faults |= _decode_wide(observations[row], piece, words(views[row]))
+    return not faults

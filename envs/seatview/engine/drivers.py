@@ -10,15 +10,15 @@ import numpy as np
 from seatview._compiler.prefetch import prefetch
 from seatview._compiler.thread_pool import Job, Shift, take_rows
 from seatview.core import Array, clear, copy, driver, kernel, local, local_array
-from seatview.core.base import MAX_DEALS, WAIT, BaseState, BaseView, Moves
+from seatview.core.base import MAX_DEALS, WAIT, BaseRules, BaseState, BaseView, Moves
 from seatview.core.contract import GameSpec
 from seatview.core.move_lists import is_listed, write_mask
 from seatview.core.rng import Rng, below, skip
-from seatview.engine.codec import FINE, Piece, decode, encode
+from seatview.engine.codec import FINE, Piece, decode, decode_all, encode
 from seatview.engine.kernels import guarded, kernels
 
 NOBODY, REFUSED = -1, -2  # in place of a seat to move: the episode is over, the action is not legal
-IMPLAUSIBLE = -2  # a fault of `read`: every field is in range, but together they make no position
+IMPLAUSIBLE = -2  # a fault of `read_view`: every field is in range, but together they make no position
 BLOCK = 16  # rows that are encoded together: few enough for their views to stay in the nearest cache
 _CACHED_ROWS = 2048  # a larger batch outgrows the caches; in a smaller one, prefetching only costs
 _AHEAD = 4  # rows
@@ -96,6 +96,38 @@ def _fetch_ahead(states: Array, moves: Array, observations: Array, masks: Array,
 
 
 @cache
+def _completer(spec: GameSpec) -> Callable[[Any, Any], bool]:
+    plausible = spec.plausible or _any_view
+
+    @kernel
+    def complete(view: BaseView, rules: BaseRules) -> bool:
+        """Give a decoded view its rules, and return whether its fields make a position."""
+        copy(view.rules, rules)
+        ended = view.winners != 0 if view.done else view.forfeit == 0 and view.deals < MAX_DEALS
+        return ended and plausible(view)
+
+    return complete
+
+
+@cache
+def view_reader(spec: GameSpec) -> Callable[[Array, Array, Any, Any], int]:
+    """The kernel `read_view` of this game. A driver that calls it is to be `guarded`."""
+    complete = _completer(spec)
+
+    @kernel
+    def read_view(observation: Array, pieces: Array, rules: BaseRules, view: BaseView) -> int:
+        """Overwrite the view with what one row of floats shows, given `game.layout.pieces` and the record
+        `game.compiled_rules[0]`. Return FINE, IMPLAUSIBLE, or the index of a float that is at fault."""
+        clear(view)
+        fault = decode(observation, pieces, view)
+        if fault != FINE:
+            return fault
+        return FINE if complete(view, rules) else IMPLAUSIBLE
+
+    return read_view
+
+
+@cache
 def view_driver(spec: GameSpec) -> Callable[[Array, int, Array], None]:
     look = kernels(spec).look
 
@@ -111,7 +143,7 @@ def view_driver(spec: GameSpec) -> Callable[[Array, int, Array], None]:
 def drivers(spec: GameSpec) -> Drivers:
     view_record, compiled, pays_any_step = spec.View, kernels(spec), spec.points_so_far is not None
     start, advance, look = compiled.begin, compiled.advance, compiled.look
-    list_moves, plausible, imagine = compiled.list_moves, spec.plausible or _any_view, compiled.imagine
+    list_moves, imagine, complete = compiled.list_moves, compiled.imagine, _completer(spec)
 
     @kernel
     def turn_to_mover(state: BaseState, view: BaseView, moves: Moves) -> None:
@@ -206,16 +238,19 @@ def drivers(spec: GameSpec) -> Drivers:
     @driver
     def read(observations: Array, pieces: Array, rules: Array, views: Array) -> tuple[int, int]:
         """Decode each row. Return the first bad row and its fault, or FINE twice."""
-        for row in range(len(views)):
-            view = views[row]
-            clear(view)
-            copy(view.rules, rules[0])
-            fault = decode(observations[row], pieces, view)
-            if fault != FINE:
-                return row, fault
-            ended = view.winners != 0 if view.done else view.forfeit == 0 and view.deals < MAX_DEALS
-            if not (ended and plausible(view)):
-                return row, IMPLAUSIBLE
+        for low in range(0, len(views), BLOCK):
+            high = min(low + BLOCK, len(views))
+            for row in range(low, high):
+                clear(views[row])
+            all_fine = decode_all(observations[low:high], pieces, views[low:high])
+            for row in range(low, high):
+                if not all_fine:
+                    clear(views[row])
+                    fault = decode(observations[row], pieces, views[row])
+                    if fault != FINE:
+                        return row, fault
+                if not complete(views[row], rules[0]):
+                    return row, IMPLAUSIBLE
         return FINE, FINE
 
     @driver
