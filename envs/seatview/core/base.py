@@ -29,6 +29,7 @@ class BaseRules(Record):
     """The options of every game, and the figures that the engine fills in from the game's `Setup`."""
 
     match: Annotated[bool, Switch(False, "Play a whole match, not one deal.")]
+    net_points: Truth  # it lies in the padding after `match`, so that stored records keep their layout
     reward: Annotated[int, OneOf(("win", "points"), "Pay for winning, or for each deal's points.")]
     seats: Small
     sides: Small

@@ -39,6 +39,7 @@ class CompiledGame:
         if setup.sides == 1 and self.rules.reward != "points":
             raise InvalidInput(f'{spec.name} is cooperative, so nobody wins: it needs reward="points".')
         stored["seats"], stored["sides"] = setup.seats, setup.sides
+        stored["net_points"] = setup.net_points
         stored["least_points"], stored["most_points"] = setup.points
         stored["least_score"], stored["most_score"] = setup.scores or setup.points
         self.rules_record: Any = spec.Rules.read(stored[0])

@@ -33,13 +33,15 @@ def _win_reward(state: BaseState, side: int) -> float:
 
 @kernel
 def points_reward(state: BaseState, side: int) -> float:
-    """A side's points in the last deal, less the mean of the other sides'."""
+    """A side's points in the last deal, as a `lead`."""
     return lead(state.rules, state.points, side)
 
 
 @kernel
 def lead(rules: BaseRules, figures: Array, side: int) -> float:
-    """A side's figure, less the mean of the other sides', if there are any."""
+    """A side's figure, less the mean of the other sides', if there are any. Net points are a lead already."""
+    if rules.net_points:
+        return float(figures[side])
     others = 0
     for other in range(rules.sides):
         if other != side:
@@ -56,8 +58,8 @@ def _forfeit_reward(state: BaseState, side: int) -> float:
         return 0.0
     worst = -1.0
     if rules.reward == POINTS:
-        worst = (
-            rules.least_score - rules.most_score if rules.match else rules.least_points - rules.most_points
-        )
+        worst = rules.least_score if rules.match else rules.least_points
+        if not rules.net_points:
+            worst -= rules.most_score if rules.match else rules.most_points
     offenders = count(state.forfeit)
     return worst if has(state.forfeit, side) else -worst * offenders / (rules.sides - offenders)

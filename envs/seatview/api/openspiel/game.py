@@ -210,7 +210,8 @@ def _utility_bounds(game: Game) -> tuple[float, float]:
     least, most = (
         (rules.least_score, rules.most_score) if rules.match else (rules.least_points, rules.most_points)
     )
-    return (float(least - most), float(most - least)) if game.traits.zero_sum else (float(least), float(most))
+    is_lead = game.traits.zero_sum and not rules.net_points
+    return (float(least - most), float(most - least)) if is_lead else (float(least), float(most))
 
 
 def _game_type(game: Game, name: str, has_chance: bool) -> Any:

@@ -84,7 +84,7 @@ def _check_payments(env: AECEnv, bot: Policy | None, rng: np.random.Generator) -
 def _due(game: Game, view: SeatView) -> float:
     if game.rules.reward == "points":
         own, *others = view.scores
-        return float(own - sum(others) / max(len(others), 1))
+        return float(own if game.rules_record.net_points else own - sum(others) / max(len(others), 1))
     losers = game.num_sides - len(view.winners)
     return 0 if not losers else 1 / len(view.winners) if 0 in view.winners else -1 / losers
 
