@@ -8,7 +8,7 @@ import numpy as np
 from seatview._support.naming import describe_failure
 from seatview.core import Array
 from seatview.engine.game import Game
-from seatview.engine.policy import POLICY_FAILURES, Policy, policy_name
+from seatview.engine.policy import POLICY_FAILURES, Policy, is_recurrent, policy_name
 from seatview.engine.tables import Observation
 from seatview.errors import PolicyError
 from seatview_baselines.policies import MixedPolicy
@@ -38,6 +38,8 @@ class Asker:
 
 def _ask(policy: Any, obs: Observation) -> Array:
     """Only our own policies are known to take a batch. Another's could give wrong numbers for one."""
+    if is_recurrent(policy):
+        raise _fault(policy, "depend on its memory, so an observation alone does not give them")
     count, actions = obs["action_mask"].shape
     try:
         if isinstance(policy, MixedPolicy):

@@ -1,5 +1,6 @@
 """Games in which one seat belongs to the caller and policies play the rest."""
 
+import copy
 import os
 from collections.abc import Iterator, Mapping
 from numbers import Real
@@ -83,7 +84,7 @@ class SeatedGames:
         with self.lock:
             changing = ("tables", "seats", "_opponents", "_owed", "_seed_given", "_own_streams")
             members = vars(self) | {name: vars(self)[name].copy() for name in changing}
-            members["_seeded_in"] = None
+            members["_seeded_in"], members["_players"] = None, list(map(copy.copy, self._players))
             if self._logged and self._begun:
                 members["log"] = self.log.follow(members["tables"], list(self.log.actions))
             return members
@@ -257,7 +258,9 @@ class SeatedGames:
             for call in sorted(set(calls.tolist())):
                 index, seat = divmod(call, game.num_seats)
                 player = self._players[index]
-                for group, rng in self._with_streams(rows[calls == call], seat, player.batched):
+                for group, rng in self._with_streams(
+                    rows[calls == call], seat, player.batched or player.recurrent
+                ):
                     self._play(group, player.choose(self.tables, group, seat, rng))
 
     def _with_streams(

@@ -18,7 +18,7 @@ class Streams:
 
 
 class RowStreams(np.random.Generator):
-    """The generator for one `act_batch` call on games that each have a stream of their own.
+    """The generator for one call of a policy on games that each have a stream of their own.
 
     `integers` and `random`, asked for a row of numbers for each game, draw each row from that game's
     stream. Other draws cannot be traced to a game, and come from the first game's.

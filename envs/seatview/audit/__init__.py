@@ -12,6 +12,8 @@ from seatview.audit.chance import check_deals, check_matches, check_seats
 from seatview.audit.contract import BrokenContract, ContractReport, check_game
 from seatview.audit.face_up import check_face_up
 from seatview.audit.histories import check_histories
+from seatview.audit.memory import CHECKS as CHECKS_OF_MEMORY
+from seatview.audit.memory import check_memory
 from seatview.audit.pending import check_pending
 from seatview.audit.pictures import check_pictures
 from seatview.audit.records import Dealer, house_bot
@@ -24,7 +26,7 @@ from seatview.core.contract import Finding
 from seatview.core.options import check_whole
 from seatview.core.rng import check_seed
 from seatview.engine.game import GameLike, load_game
-from seatview.engine.policy import find_policy, policy_name
+from seatview.engine.policy import find_policy, is_recurrent, policy_name
 
 __all__ = ["AuditReport", "BrokenContract", "ContractReport", "Finding", "Unchecked", "audit", "check_game"]
 
@@ -69,6 +71,7 @@ def audit(
 
     def run(awaited: list[Callable[[], Outcome]]) -> Iterator[Outcome]:
         yield check_fields(loaded)
+        yield from check_memory(loaded, suspect, seed)  # first, before the policy can have kept anything
         yield from check_twins(dealer, suspect, deals)
         yield from check_secrets(dealer, 10 * deals)
         yield check_face_up(dealer)
@@ -83,6 +86,7 @@ def audit(
 
     outcomes: list[Outcome] = []
     checks = _CHECKS_OF_VIEWS + len(of_chance) + len(loaded.spec.audits)
+    checks += len(CHECKS_OF_MEMORY) * is_recurrent(suspect)
     with (
         progress_bar(f"Auditing {loaded}", progress) as report,
         beside(min(workers - 1, len(of_chance))) as start,

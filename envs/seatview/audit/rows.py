@@ -17,7 +17,7 @@ _TRIALS = 8
 
 def check_rows(dealer: Dealer, policy: Policy) -> Finding:
     player = Player(policy, dealer.game)
-    if not player.batched:
+    if not (player.batched or player.recurrent):
         return Finding("batch rows", True, "The policy is only ever shown one game at a time.")
     env, rng = dealer.env, np.random.default_rng(derive(dealer.seed, "rows"))
     turns = (
@@ -33,6 +33,7 @@ def check_rows(dealer: Dealer, policy: Policy) -> Finding:
     def moves(picks: Array) -> Array:
         obs = {key: np.stack([pool[pick][key] for pick in picks]) for key in pool[0]}
         stream = policy_stream(dealer.seed, "rows")
+        player.forget(np.arange(_ROWS))
         actions = player.choose_for(obs, np.arange(_ROWS), 0, stream)
         streams_left.add(repr(stream.bit_generator.state))
         return actions

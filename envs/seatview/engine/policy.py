@@ -8,15 +8,17 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from seatview._support.naming import describe_failure
+from seatview._support.naming import describe_failure, shown
 from seatview._support.upward import from_baselines
 from seatview.core import Array
+from seatview.core.options import check_whole
 from seatview.core.rng import derive
 from seatview.engine.actions import as_action, as_actions
 from seatview.engine.game import Game
 from seatview.engine.policy_copies import PolicyCopies
+from seatview.engine.policy_memory import MAX_MEMORY_SIZE, SeatMemory, as_memory
 from seatview.engine.tables import Observation, Tables
-from seatview.errors import PolicyError
+from seatview.errors import InvalidInput, PolicyError
 
 POLICY_FAILURES = Exception, SystemExit
 """What to catch around a policy's code. Its `sys.exit()` must not end the program, and Ctrl-C must."""
@@ -28,7 +30,12 @@ if hasattr(os, "register_at_fork"):  # the thread that holds it may be left behi
 
 @runtime_checkable
 class Policy(Protocol):
-    """It may also have `act_batch`, `probabilities`, `reset`, `name` and `thread_safe`."""
+    """It may also have `act_batch`, `probabilities`, `reset`, `name` and `thread_safe`.
+
+    A recurrent one has `memory_size` and `act_with_memory(obs, memory, rng) -> (actions, memory)`, which is
+    used in place of the rest. `obs` is a batch, and `memory` is float32 [n, memory_size]: zeros at a seat's
+    first move of an episode, and after that what the policy last returned for that seat and game.
+    """
 
     def act(self, obs: Observation, rng: np.random.Generator) -> int: ...
 
@@ -41,6 +48,16 @@ def find_policy(policy: Any, game: Game) -> Policy:
 def policy_name(policy: Policy) -> str:
     name = getattr(policy, "name", None)
     return name if isinstance(name, str) else type(policy).__name__
+
+
+def is_recurrent(policy: object) -> bool:
+    """Whether its caller keeps its memory for it."""
+    return callable(getattr(policy, "act_with_memory", None))
+
+
+def has_memory(policy: object) -> bool:
+    """Whether its moves may depend on earlier turns as well as on the observation."""
+    return is_recurrent(policy) or callable(getattr(policy, "reset", None))
 
 
 def policy_stream(seed: int, *owner: str | int) -> np.random.Generator:
@@ -57,13 +74,51 @@ class PolicyFault(PolicyError):
 
 
 class Player:
-    """Asks a policy for legal moves. One that has `reset` remembers, so each game and seat gets a copy."""
+    """Asks a policy for legal moves, and keeps what it remembers apart for each game and seat.
+
+    That is a row of `memory` for a recurrent policy, and a copy of any other that has `reset`.
+    """
+
+    _memory: SeatMemory | None = None
 
     def __init__(self, policy: Policy, game: Game, batched: bool = True) -> None:
         self.policy = policy
         self.game = game
-        self._copies = PolicyCopies(policy) if callable(getattr(policy, "reset", None)) else None
-        self.batched = batched and hasattr(policy, "act_batch") and not self._copies
+        if is_recurrent(policy):
+            what, size = f"memory_size of {policy_name(policy)}", getattr(policy, "memory_size", None)
+            shape = 0, game.num_seats, check_whole(what, size, 0, MAX_MEMORY_SIZE)
+            self._memory = SeatMemory(np.zeros(shape, np.float32))
+        self._copies = PolicyCopies(policy) if has_memory(policy) and not self._memory else None
+        self.batched = batched and hasattr(policy, "act_batch") and not has_memory(policy)
+        """Whether it is asked through `act_batch`. It then remembers nothing, so any `seat` will do."""
+
+    @property
+    def recurrent(self) -> bool:
+        """Whether it is asked through `act_with_memory`: in batches too, but of one seat at a time."""
+        return self._memory is not None
+
+    @property
+    def memory(self) -> Array:
+        """A copy, as float32 [game, seat, memory_size], which can be stored and assigned again.
+
+        Games beyond its end have zeros. For a policy that is not recurrent it is empty.
+        """
+        return (
+            self._memory.stored.copy() if self._memory else np.zeros((0, self.game.num_seats, 0), np.float32)
+        )
+
+    @memory.setter
+    def memory(self, memory: Array) -> None:
+        if self._memory:
+            self._memory.stored = as_memory(memory, np.shape(memory)[:1] + self._memory.stored.shape[1:])
+        elif np.size(memory):
+            raise InvalidInput(
+                f"The policy {policy_name(self.policy)} is not recurrent, so it takes no memory."
+            )
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Even a shallow copy goes on with other games, so it needs a memory of its own.
+        return vars(self) | ({"_memory": SeatMemory(self.memory)} if self._memory else {})
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_remembers" in state:  # a pickle of version 0.1.0, which holds the copies in a dict
@@ -73,7 +128,9 @@ class Player:
         vars(self).update(state)
 
     def forget(self, rows: Array) -> None:
-        """Drop the copies of games that have ended."""
+        """Drop what is remembered of games that have ended."""
+        if self._memory:
+            self._memory.forget(rows)
         if self._copies:
             self._copies.forget(rows)
 
@@ -97,6 +154,8 @@ class Player:
     def _ask(self, obs: Observation, rows: Array, seat: int, rng: np.random.Generator) -> Array:
         row = None
         try:
+            if self._memory:
+                return self._ask_with_memory(self._memory, obs, rows, seat, rng)
             if self.batched:
                 return as_actions(self.policy.act_batch(obs, rng), len(rows))  # type: ignore[attr-defined]
             actions = np.empty(len(rows), np.int64)
@@ -107,6 +166,16 @@ class Player:
         except POLICY_FAILURES as error:
             name = policy_name(self.policy)
             raise PolicyFault(f"The policy {name} failed with {describe_failure(error)}", row) from error
+        return actions
+
+    def _ask_with_memory(
+        self, memory: SeatMemory, obs: Observation, rows: Array, seat: int, rng: np.random.Generator
+    ) -> Array:
+        answer = self.policy.act_with_memory(obs, memory.read(rows, seat), rng)  # type: ignore[attr-defined]
+        if not isinstance(answer, tuple | list) or len(answer) != 2:
+            raise InvalidInput(f"act_with_memory returns (actions, memory), not {shown(answer)}.")
+        actions = as_actions(answer[0], len(rows))
+        memory.write(rows, seat, answer[1])
         return actions
 
     def _act(self, obs: Observation, row: int, seat: int, rng: np.random.Generator) -> Any:

@@ -11,16 +11,18 @@ import pytest
 from open_spiel.python import policy as spiel_policy
 from open_spiel.python import rl_agent_policy
 from open_spiel.python.algorithms import exploitability, ismcts, mcts
+from open_spiel.python.algorithms.evaluate_bots import evaluate_bots
 from open_spiel.python.algorithms.expected_game_score import policy_value
 from open_spiel.python.bots.uniform_random import UniformRandomBot
 
 import seatview
 import seatview_baselines as baselines
-from seatview.api.openspiel import as_policy, load_game, seats
+from seatview.api.openspiel import as_bot, as_policy, load_game, seats
 from seatview.api.openspiel.outline import Outline
 from seatview.audit import audit
 from seatview.errors import InvalidInput, PolicyError
 from tests.api.openspiel.test_game import CALL, FOLD, RAISE, SMALL_DICE, after, states_of_an_episode
+from tests.recurrent import CopiedCounter, Counter
 from tests.toys import DICE
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "openspiel_nfsp.py"
@@ -256,3 +258,21 @@ def test_answers_that_are_no_policy_are_refused_by_name():
     ]:
         with pytest.raises(PolicyError, match=message):
             as_policy(game, source).act(after(game, 0, 1).observe(), np.random.default_rng(0))
+
+
+def test_a_recurrent_policy_as_a_bot_remembers_until_it_is_restarted():
+    class Noting(Counter, CopiedCounter):
+        def act_with_memory(self, obs, memory, rng):
+            turns_before.append(int(memory[0, 0]))
+            return super().act_with_memory(obs, memory, rng)
+
+        def choose(self, masks, hashes, rng):
+            return [CALL]
+
+    game, turns_before, policy = load_game("leduc_poker"), [], Noting()
+    bots = [as_bot(game, policy, player, seed=0) for player in range(2)]
+    for seed in range(2):
+        evaluate_bots(game.new_initial_state(), bots, np.random.default_rng(seed))
+    assert turns_before == [0, 0, 1, 1] * 2
+    with pytest.raises(InvalidInput, match="player"):
+        as_bot(game, policy, 2)

@@ -10,7 +10,8 @@ except ImportError as error:
         'Install seatview with its openspiel extra: run pip install ".[openspiel]" in its folder.'
     ) from error
 
+from seatview.api.openspiel.bots import as_bot
 from seatview.api.openspiel.game import SpielGame, SpielState, load_game
 from seatview.api.openspiel.policies import as_policy
 
-__all__ = ["SpielGame", "SpielState", "as_policy", "load_game"]
+__all__ = ["SpielGame", "SpielState", "as_bot", "as_policy", "load_game"]
