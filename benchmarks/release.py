@@ -18,7 +18,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, cast
 
 from scipy import stats
 
@@ -55,10 +55,8 @@ class Version:
 
     def call(self, function: str, *arguments: Any) -> Any:
         """What `module:name` returns under this version."""
-        requests, replies = self._process.stdin, self._process.stdout
-        assert requests is not None and replies is not None
-        print(json.dumps([function, arguments]), file=requests, flush=True)
-        if not (reply := replies.readline()):
+        print(json.dumps([function, arguments]), file=self._process.stdin, flush=True)
+        if not (reply := cast(IO[str], self._process.stdout).readline()):
             raise RuntimeError(f"{function} failed under the source in {self.root}. Its error is above.")
         return json.loads(reply)
 
