@@ -25,6 +25,8 @@ class Plan:
     """The OpenSpiel game, with its parameters, that the batch is timed against."""
     speed_target: float
     """How many times the peer's steps a second the batch should take."""
+    pettingzoo_peer: str | None = None
+    """A PettingZoo environment of the same game. The target then refers to it, and OpenSpiel has none."""
     learned: Sequence[Matchup] = ()
     """Of the shipped agents, if there are any."""
     matchups: Sequence[Matchup]

@@ -112,11 +112,15 @@ def batch_table(games: Mapping[str, Plan]) -> Table:
     random.seed(0)
     rows: list[list[str | Figure]] = []
     for game, plan in games.items():
-        ours, theirs, limit = race(batch_steps(game), openspiel_episode(plan.peer), buffer_fills(game))
-        ratio = Figure(ratios(ours, theirs), "{:.1f}x", least=plan.speed_target)
-        peer, share = f"`{plan.peer.partition('(')[0]}`", Figure(ratios(ours, limit), "{:.0%}")
-        rates = map(median_rate, (ours, theirs))
-        rows.append([game, peer, *rates, ratio, ratio.target, median_rate(limit), share])
+        peers = [(game, plan.peer.partition("(")[0], openspiel_episode(plan.peer))]
+        if name := plan.pettingzoo_peer:
+            peers.insert(0, (f"{game}, to PettingZoo", name, aec_episode(pettingzoo.make("aec", name))))
+        ours, limit, *others = race(batch_steps(game), buffer_fills(game), *(work for _, _, work in peers))
+        for place, ((label, peer, _), theirs) in enumerate(zip(peers, others, strict=True)):
+            ratio = Figure(ratios(ours, theirs), "{:.1f}x", least=-np.inf if place else plan.speed_target)
+            rates, target = map(median_rate, (ours, theirs)), "none" if place else ratio.target
+            share = Figure(ratios(ours, limit), "{:.0%}")
+            rows.append([label, f"`{peer}`", *rates, ratio, target, median_rate(limit), share])
     return Table(("Game", "Peer", *_COLUMNS, "Limit, steps/s", "Share of the limit"), rows)
 
 

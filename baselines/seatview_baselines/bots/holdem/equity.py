@@ -29,8 +29,10 @@ PREFLOP_EQUITY = np.array(
 
 FLUSH_ON_BOARD = 3  # the fewest cards of a suit with which some hand has a flush
 _KINDS = 2 * RANKS
-_SWING = 0.1  # the chance, for each card to come, that it changes who leads, draws aside
-_DRAW_WINS = 0.75  # the chance that a draw which comes in turns a loser into a winner
+# These three are least-squares fits to sampled equities against one hand.
+_OVERTAKEN = 0.09  # the chance, for each card to come, that the leader falls behind
+_CATCHES_UP = 0.06  # the same, that a hand which is behind takes the lead without a draw
+_DRAW_WINS = 0.85  # the chance that a draw which comes in wins
 
 
 @kernel
@@ -121,6 +123,6 @@ def equity(hand: int, board: int, own_standing: float, opponents: float) -> floa
     """An estimate of the hand's share of the pot at a showdown. It is exact on the river against one hand."""
     if not board:
         return own_standing / (own_standing + opponents * (1 - own_standing))
-    ahead, swing = own_standing**opponents, _SWING * (BOARD_CARDS - count(board))
-    made = ahead + swing * (1 / (1 + opponents) - ahead)
-    return made + (1 - made) * _DRAW_WINS * draw_chance(hand, board)
+    ahead, to_come = own_standing**opponents, BOARD_CARDS - count(board)
+    improves = _CATCHES_UP * to_come / opponents + _DRAW_WINS * draw_chance(hand, board)
+    return ahead * (1 - _OVERTAKEN * to_come) + (1 - ahead) * improves

@@ -42,6 +42,7 @@ def expected_points(state: State, points: Array) -> None:
         return
 
     pack, takings, boards = local_array(np.int64, CARDS), local_array(np.int64, MAX_SEATS), 0
+    takings[:] = 0
     size = list_cards(state.stock.cards | board_cards(state.board) & ~known, pack)
     if known:
         for last in range(size):
