@@ -19,8 +19,8 @@ def seat_name(rules: BaseRules, seat: int) -> str:
     if seat == 0:
         return "you"
     if rules.seats == 2:
-        return "opponent"
-    if is_ally(rules, seat):
+        return "partner" if is_ally(rules, seat) else "opponent"
+    if is_ally(rules, seat) and rules.sides > 1:  # with one side, the word would not tell the seats apart
         return "partner"
     return {1: "next", rules.seats - 1: "previous"}.get(seat, f"seat +{seat}")
 
