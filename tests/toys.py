@@ -157,6 +157,8 @@ class RelayRules(core.BaseRules):
 class RelayState(core.BaseState):
     rules: RelayRules
     good: Annotated[Array, array(np.int16, 3)]
+    first: core.Small
+    turn: core.Small
     score: core.Small
 
 
@@ -165,6 +167,7 @@ class RelayView(core.BaseView):
     on_turn: Annotated[bool, core.Flag(doc="It is this seat's turn.")]
     good: Annotated[bool, core.Flag(doc="This seat's die is good.")]
     place: Annotated[int, Count(2, doc="How many seats move before this one.")]
+    turn: Annotated[int, Count(2, doc="How many have moved before the seat to move.")]
     score: Annotated[int, Count(3, doc="Good dice rolled so far.")]
 
 
@@ -181,16 +184,29 @@ def step_relay(state, action):
         core.award_deal(state, 0, 0)
         return
     state.score += action == ROLL
-    if state.to_move == state.rules.seats - 1:
+    if state.turn == state.rules.seats - 1:
         core.award_deal(state, 0, state.score)
     else:
-        state.to_move += 1
+        state.turn, state.to_move = state.turn + 1, core.seat_after(state.rules, state.to_move, 1)
 
 
 @kernel
 def view_relay(state, seat, view):
     view.on_turn, view.good = state.to_move == seat, state.good[seat] != 0
-    view.place, view.score = seat, state.score
+    view.place, view.turn, view.score = (
+        core.seen_from(state.rules, state.first, seat),
+        state.turn,
+        state.score,
+    )
+
+
+@kernel
+def sample_relay(view, rng, state):
+    state.first, state.turn, state.score = core.seen_from(view.rules, view.place, 0), view.turn, view.score
+    state.to_move, state.good[0] = core.seat_after(view.rules, state.first, view.turn), view.good
+    for seat in range(1, view.rules.seats):
+        state.good[seat] = below(rng, 4) > 0
+    return True
 
 
 RELAY = core.GameSpec(
@@ -206,4 +222,87 @@ RELAY = core.GameSpec(
     step=step_relay,
     view=view_relay,
     legal=stop_or_roll,
+    sample_world=sample_relay,
+)
+
+ANTE, STACK = 2, 20
+
+
+class ShoveRules(core.BaseRules):
+    seats: Annotated[int, Whole(2, 2, 3, "How many play.")]
+
+
+class ShoveState(core.BaseState):
+    rules: ShoveRules
+    tickets: Annotated[Array, array(np.int16, 3)]
+    bets: Annotated[Array, array(np.int16, 3)]
+
+
+class ShoveView(core.BaseView):
+    rules: ShoveRules
+    on_turn: Annotated[bool, core.Flag(doc="It is this seat's turn.")]
+    tickets: Annotated[int, Count(3, doc="This seat's tickets in the draw.")]
+
+
+@kernel
+def deal_shove(state):
+    for seat in range(state.rules.seats):
+        state.tickets[seat] = 1 + below(stream(state, 0, seat), 3)
+
+
+@kernel
+def tickets_before(state, stop):
+    """Those of the seats below `stop` that are in the draw: all that rolled, or all if none did."""
+    highest = total = 0
+    for seat in range(state.rules.seats):
+        highest = max(highest, state.bets[seat])
+    for seat in range(stop):
+        total += state.tickets[seat] * (state.bets[seat] == highest)
+    return total
+
+
+@kernel
+def step_shove(state, action):
+    """Each seat stops, and leaves its ante, or rolls, and stakes its stack. A draw then awards the pot."""
+    seats = state.rules.seats
+    state.bets[state.to_move] = STACK if action == ROLL else ANTE
+    if state.to_move < seats - 1:
+        state.to_move += 1
+        return
+    drawn, winner = below(stream(state, 1, 0), tickets_before(state, seats)), 0
+    while tickets_before(state, winner + 1) <= drawn:
+        winner += 1
+    core.award_deal(state, winner, state.bets[0] + state.bets[1] + state.bets[2])
+    for seat in range(seats):
+        state.points[seat] -= state.bets[seat]
+
+
+@kernel
+def shove_equity(state, points):
+    pot, tickets = state.bets[0] + state.bets[1] + state.bets[2], tickets_before(state, state.rules.seats)
+    for seat in range(state.rules.seats):
+        own = tickets_before(state, seat + 1) - tickets_before(state, seat)
+        points[seat] = pot * own / tickets - state.bets[seat]
+
+
+@kernel
+def view_shove(state, seat, view):
+    view.on_turn, view.tickets = state.to_move == seat, state.tickets[seat]
+
+
+SHOVE = core.GameSpec(
+    name="shove",
+    defaults={"reward": "points"},
+    fixed_seats=True,
+    State=ShoveState,
+    View=ShoveView,
+    setup=lambda rules: core.Setup(
+        rules.seats, rules.seats, ACTION.labels, (-STACK, STACK * (rules.seats - 1)), net_points=True
+    ),
+    deal=deal_shove,
+    step=step_shove,
+    view=view_shove,
+    legal=stop_or_roll,
+    expected_points=shove_equity,
+    stake=lambda rules: ("big blind", ANTE),
 )

@@ -1,9 +1,10 @@
 """Baseline policies for seatview's games, and the arena that scores one policy against another."""
 
 from seatview._support.moved import keep_old_names
-from seatview_baselines.arena.comparison import Comparison, compare
-from seatview_baselines.arena.evaluation import CooperativeResult, Result, evaluate
-from seatview_baselines.arena.tournaments.result import Tournament
+from seatview_baselines.arena.comparison import compare
+from seatview_baselines.arena.differences import Comparison, CooperativeComparison, StakesComparison
+from seatview_baselines.arena.evaluation import CooperativeResult, Result, StakesResult, evaluate
+from seatview_baselines.arena.tournaments.result import CrossPlay, StakesTournament, Tournament
 from seatview_baselines.arena.tournaments.round_robin import tournament
 from seatview_baselines.bot import Baselines, BotSpec, Solver
 from seatview_baselines.exploit.measure import exploitability
@@ -20,7 +21,9 @@ __all__ = [
     "Baselines",
     "BotSpec",
     "Comparison",
+    "CooperativeComparison",
     "CooperativeResult",
+    "CrossPlay",
     "Exploitability",
     "Features",
     "Figure",
@@ -28,6 +31,9 @@ __all__ = [
     "Result",
     "Solution",
     "Solver",
+    "StakesComparison",
+    "StakesResult",
+    "StakesTournament",
     "Tournament",
     "available",
     "compare",

@@ -15,6 +15,7 @@ def eval_command(
     seed: int = 0,
     workers: int = 1,
     cluster: str | None = None,
+    all_in_equity: bool = False,
     replays: str | None = None,
     json: bool = False,
 ) -> None:
@@ -28,6 +29,7 @@ def eval_command(
         seed: Decides the deals and the policies' random streams.
         workers: Threads. They do not change the result.
         cluster: A Dask scheduler's address, tcp://HOST:PORT, to play on its workers.
+        all_in_equity: Settle all-ins by equity, for an unbiased estimate with less noise.
         replays: A folder in which to save every game, for `seatview replay`.
         json: Print JSON.
     """
@@ -40,6 +42,7 @@ def eval_command(
             seed,
             workers=workers,
             executor=executor,
+            all_in_equity=all_in_equity,
             replays=replays,
             progress=True,
         )
@@ -56,6 +59,7 @@ def compare_command(
     seed: int = 0,
     workers: int = 1,
     cluster: str | None = None,
+    all_in_equity: bool = False,
     json: bool = False,
 ) -> None:
     """Seat two versions of a bot at one table, and report the paired difference between them.
@@ -64,13 +68,26 @@ def compare_command(
         game: A name, with options if you like: "dominoes(match=True)".
         a: The changed bot, such as "classic_pimc(memory=True)".
         b: The bot that it is measured against.
-        others: Who fills the remaining sides. By default, B does.
+        others: Who fills the remaining sides. By default B does, but in a cooperative game each plays
+            with copies of itself.
         deals: How many deals or matches, each played under every seating.
         seed: Decides the deals and the policies' random streams.
         workers: Threads. They do not change the result.
         cluster: A Dask scheduler's address, tcp://HOST:PORT, to play on its workers.
+        all_in_equity: Settle all-ins by equity, for an unbiased estimate with less noise.
         json: Print JSON.
     """
     with asides_to_stderr(), cluster_executor(cluster, workers) as executor:
-        result = compare(game, a, b, others, deals, seed, workers=workers, executor=executor, progress=True)
+        result = compare(
+            game,
+            a,
+            b,
+            others,
+            deals,
+            seed,
+            workers=workers,
+            executor=executor,
+            all_in_equity=all_in_equity,
+            progress=True,
+        )
     print_report(result, json)

@@ -7,7 +7,7 @@ from typing import Any
 from seatview.core import Array
 from seatview.engine.game import Game
 from seatview_baselines.arena.duplicate import Outcomes
-from seatview_baselines.arena.intervals import mean_interval, share_interval
+from seatview_baselines.arena.intervals import Interval, mean_interval, share_interval
 from seatview_baselines.arena.report import Report
 
 _COMPETITIVE = "win_share", "win_share_ci", "wins", "par", "ratings", "ratings_ci", "sweeps", "cycles"
@@ -52,13 +52,19 @@ def shared_figures(game: Game, chunk: Outcomes) -> dict[str, Array]:
     }
 
 
+def score_interval(game: Game, scores: Array) -> Interval:
+    """For the mean of the deals' scores. It stays within the rules."""
+    least, most = score_range(game)
+    low, high = mean_interval(scores - least, 1 / game.num_seats, most - least)
+    return least + max(float(low), 0.0), least + float(high)
+
+
 def shared_means(game: Game, figures: Mapping[str, Array]) -> dict[str, Any]:
     """From those figures of all deals: their means and intervals, under their names in a report."""
-    (least, most), step = score_range(game), 1 / game.num_seats
-    low, high = mean_interval(figures["points"] - least, step, most - least)
+    step = 1 / game.num_seats
     return {
         "points": float(figures["points"].mean()),
-        "points_ci": (least + max(float(low), 0.0), least + float(high)),
+        "points_ci": score_interval(game, figures["points"]),
         "perfect_share": float(figures["wins"].mean()),
         "perfect_share_ci": share_interval(figures["wins"], step),
         "lost_share": float(figures["lost"].mean()),

@@ -17,6 +17,7 @@ from seatview.engine.policy import Policy, play_to_the_end, policy_stream, win_s
 from seatview.engine.tables import Tables
 from seatview.errors import PolicyError
 from seatview.replays.replay import Replay
+from seatview_baselines.arena.equity import expected_points
 from seatview_baselines.arena.players import ArenaPlayer, SeatFault
 from seatview_baselines.arena.recording import RecordedTables
 from seatview_baselines.arena.sameness import is_same_policy
@@ -42,6 +43,8 @@ class Outcomes:
     """[seating, place]: the seconds that the policy took, and its moves."""
     replays: Sequence[Sequence[Replay]] = ()
     """[seating, deal], if they were asked for."""
+    expected: Array | None = None
+    """The scores with all-ins settled by equity, if they were asked for."""
 
 
 @dataclass(frozen=True)
@@ -102,6 +105,7 @@ def play_deals(
     report: Progress,
     tested: Sequence[tuple[int, ...]] = (),
     record: bool = False,
+    all_in_equity: bool = False,
 ) -> tuple[dict[str, Array], bool]:
     """Play every deal under every seating. Return what `summarise` makes of each deal, and `Outcomes.alike`.
 
@@ -112,7 +116,7 @@ def play_deals(
     deals = check_whole("deals", deals, 1, MAX_DEALS)
     figures: defaultdict[str, Array] = defaultdict(lambda: np.empty(deals))
     alike = True
-    play = partial(play_chunk, game, seatings, tested, seed, record=record)
+    play = partial(play_chunk, game, seatings, tested, seed, record=record, all_in_equity=all_in_equity)
     tasks = ((span, partial(play, span)) for span in chunks_of(deals))
     with workers:
         for span, chunk in workers.run(tasks):
@@ -135,11 +139,13 @@ def play_chunk(
     deals: range,
     warm_up: bool = False,
     record: bool = False,
+    all_in_equity: bool = False,
 ) -> Outcomes:
     """Play these deals under each seating in turn. `warm_up` keeps compiling out of the times."""
     tables, replays = (RecordedTables if record else Tables)(game, len(deals)), []
     seats, sides, places = range(game.num_seats), game.num_sides, count_places(game)
     wins, scores, last_rewards = np.empty((3, len(deals), len(seatings), sides))
+    expected = np.empty_like(scores) if all_in_equity else None
     effort = np.zeros((len(seatings), places, 2))
     endings: defaultdict[tuple[int, ...], set[bytes]] = defaultdict(set)
     for number, seating in enumerate(seatings):
@@ -163,11 +169,13 @@ def play_chunk(
             effort[number, seat % places] += player.seconds, player.moves
         wins[:, number], scores[:, number] = win_shares(tables), tables.states["scores"][:, :sides]
         last_rewards[:, number] = tables.states["rewards"][:, :sides]
+        if expected is not None:
+            expected[:, number] = expected_points(tables)
         endings[group].add(tables.states.view(np.uint8).tobytes())
         if isinstance(tables, RecordedTables):
             replays.append(tables.replays())
     alike = all(len(group) == 1 for group in endings.values())
-    return Outcomes(wins, scores, last_rewards, alike, effort, replays)
+    return Outcomes(wins, scores, last_rewards, alike, effort, replays, expected)
 
 
 def one_against_all(policy: Policy, opponent: Policy, sides: int) -> list[Seating]:

@@ -18,10 +18,12 @@ from seatview_baselines.arena.duplicate import (
     play_deals,
     step_between,
 )
+from seatview_baselines.arena.equity import check_equity
 from seatview_baselines.arena.figures import deal_figures
 from seatview_baselines.arena.intervals import Interval, mean_interval, share_interval
 from seatview_baselines.arena.recording import ReplayFolder
-from seatview_baselines.arena.report import Report, widest_lead
+from seatview_baselines.arena.report import Report, widest_pay
+from seatview_baselines.arena.stakes import StakesReport, in_milli_stakes, is_for_stakes, stakes_fields
 from seatview_baselines.arena.workers import Workers
 from seatview_baselines.loading import load
 
@@ -37,7 +39,7 @@ class Result(Report):
     win_share: float
     win_share_ci: Interval
     points: float
-    """The mean of the side's own points less the mean of the other sides'."""
+    """The mean of the side's own points less the mean of the other sides'. Net points stand as they are."""
     points_ci: Interval
 
     def __str__(self) -> str:
@@ -47,6 +49,24 @@ class Result(Report):
             f"  win share {self.win_share:6.1%}  (95%: {low:.1%} to {high:.1%}; par {self.par:.1%})\n"
             f"  points    {self.points:+6.2f}  (95%: {fewest:+.2f} to {most:+.2f})"
         )
+
+
+@dataclass(frozen=True)
+class StakesResult(StakesReport, Result):
+    """The result of a game for stakes, which leads with the points."""
+
+    milli_stakes: float | None
+    """The points in thousandths of the stake, such as mbb/hand. None if the game names no stake."""
+    milli_stakes_ci: Interval | None
+
+    def __str__(self) -> str:
+        lines = [
+            f"{self.policy} against {self.opponent} in {self.setting}",
+            "  points    {:+z8.3f}  (95%: {:+z.3f} to {:+z.3f})".format(self.points, *self.points_ci),
+            *self.stake_line(self.milli_stakes, self.milli_stakes_ci),
+            "  win share {:8.1%}  (95%: {:.1%} to {:.1%})".format(self.win_share, *self.win_share_ci),
+        ]
+        return "\n".join(lines + [self.equity_note()] * self.all_in_equity)
 
 
 @dataclass(frozen=True)
@@ -84,6 +104,7 @@ def evaluate(
     *,
     workers: int = 1,
     executor: Executor | None = None,
+    all_in_equity: bool = False,
     replays: str | os.PathLike[str] | None = None,
     progress: bool = False,
     **options: Any,
@@ -91,11 +112,24 @@ def evaluate(
     """Play each deal with `policy` on every side in turn, and `opponent` on all the others.
 
     In a cooperative game `policy` takes every seat in turn, and the result has the score that all share.
-    With `match=True` each "deal" is a whole match. The result does not depend on `workers`, the number
-    of threads, nor on an `executor` given in their place. `replays` is a folder that gets a file for each
-    game. Further keywords are the game's options.
+    A game for stakes gives a `StakesResult`.
+
+    Args:
+        game: A name, a spec or a loaded game.
+        policy: Anything that `load` takes.
+        opponent: The same.
+        deals: How many deals, each played under every seating. With `match=True` a "deal" is a whole match.
+        seed: Decides the deals and the policies' random streams.
+        workers: Threads. They do not change the result.
+        executor: Plays in place of the threads, with the same result.
+        all_in_equity: Average each deal's points over the chance that came after its last decision. The
+            estimate stays unbiased, and is less noisy. The game needs `expected_points`.
+        replays: A folder that gets a file for each game.
+        progress: Show a bar.
+        **options: The game's options.
     """
     loaded, seed = load_game(game, **options), check_seed(seed)
+    all_in_equity = check_equity(loaded, all_in_equity)
     a, b, places = load(policy, loaded), load(opponent, loaded), count_places(loaded)
     crew = Workers(workers, executor)
     seatings = one_against_all(crew.carry(a, policy, loaded), crew.carry(b, opponent, loaded), places)
@@ -110,7 +144,7 @@ def evaluate(
     title = (" with " if loaded.traits.cooperative else " against ").join(names.values())
     with progress_bar(title, progress) as report:
         figures, alike = play_deals(
-            loaded, seatings, summarise, deals, seed, crew, report, record=bool(folder)
+            loaded, seatings, summarise, deals, seed, crew, report, (), bool(folder), all_in_equity
         )
 
     wins, points = figures["wins"], figures["points"]
@@ -118,12 +152,18 @@ def evaluate(
         heading = CooperativeReport.heading(loaded, len(points), places, seed)
         return CooperativeResult(**heading, **names, **shared_means(loaded, figures))
     step = step_between(a, b, alike, places)
-    return Result(
-        **Report.heading(loaded, len(points), places, seed),
-        **names,
-        par=1 / places,
-        win_share=float(wins.mean()),
-        win_share_ci=share_interval(wins, step),
-        points=float(points.mean()),
-        points_ci=mean_interval(points, step, widest_lead(loaded)),
+    fields = Report.heading(loaded, len(points), places, seed) | names
+    fields |= {
+        "par": 1 / places,
+        "win_share": float(wins.mean()),
+        "win_share_ci": share_interval(wins, step),
+        "points": float(points.mean()),
+        "points_ci": mean_interval(points, step, widest_pay(loaded)),
+    }
+    if not is_for_stakes(loaded, all_in_equity):
+        return Result(**fields)
+    return StakesResult(
+        **fields,
+        **stakes_fields(loaded, [figures], all_in_equity),
+        **in_milli_stakes(loaded, fields["points"], fields["points_ci"]),
     )

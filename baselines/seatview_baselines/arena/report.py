@@ -51,3 +51,9 @@ def _with_lists(value: Any) -> Any:
 def widest_lead(game: Game) -> float:
     """No side can be ahead of another by more points than this."""
     return float(game.rules_record.most_score - game.rules_record.least_score)
+
+
+def widest_pay(game: Game) -> float:
+    """No side can be paid more points than this, or lose more."""
+    rules = game.rules_record
+    return float(max(rules.most_score, -rules.least_score)) if rules.net_points else widest_lead(game)

@@ -26,6 +26,7 @@ from seatview_baselines.search.playout import (
     player_of_worlds,
     playout,
     plays_for_points,
+    searcher,
 )
 
 HEURISTIC, RANDOM = range(2)
@@ -183,4 +184,4 @@ def ismcts(game: GameSpec, own: Baselines) -> BotSpec:
         return moves.actions[best_index(merits, moves.count, rng)]
 
     doc = "Information-set tree search, with one tree for each seat."
-    return BotSpec(doc, choose, Params, own.search_defaults.get("ismcts", {}))
+    return BotSpec(doc, choose, Params, own.search_defaults.get("ismcts", {}), policy=searcher)

@@ -18,6 +18,7 @@ from seatview_baselines.search.playout import (
     player_of_worlds,
     playout,
     plays_for_points,
+    searcher,
 )
 
 MEAN, VOTE = range(2)
@@ -127,4 +128,4 @@ def pimc(game: GameSpec, own: Baselines) -> BotSpec:
         return moves.actions[best_index(totals, moves.count, rng)]
 
     doc = "Values each move in guessed worlds that fit the view, and plays the best."
-    return BotSpec(doc, choose, Params, own.search_defaults.get("pimc", {}))
+    return BotSpec(doc, choose, Params, own.search_defaults.get("pimc", {}), policy=searcher)

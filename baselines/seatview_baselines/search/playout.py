@@ -1,6 +1,6 @@
 """Play a guessed world to the end of its deal, and say what that end is worth."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
@@ -10,9 +10,10 @@ from seatview.core.bits import count, has
 from seatview.core.contract import GameSpec
 from seatview.core.options import OneOf, Settings
 from seatview.core.rng import Rng
+from seatview.engine.game import Game
 from seatview.engine.kernels import kernels
 from seatview.engine.rewards import points_reward
-from seatview_baselines.bot import Baselines, BotSpec, choose_at_random
+from seatview_baselines.bot import Baselines, Bot, BotSpec, choose_at_random
 
 AUTO, WIN, POINTS = range(3)
 OBJECTIVE = OneOf(("auto", "win", "points"), "What it plays for. Auto is points in a match, else the win.")
@@ -22,7 +23,7 @@ AT_RANDOM = BotSpec("Every legal action alike.", choose_at_random)
 
 @kernel
 def plays_for_points(rules: BaseRules, objective: int) -> bool:
-    return objective == POINTS or (objective == AUTO and rules.match)
+    return objective == POINTS or (objective == AUTO and (rules.match or rules.sides == 1))
 
 
 @kernel
@@ -32,6 +33,14 @@ def outcome(world: BaseState, side: int, by_points: bool) -> float:
         return points_reward(world, side)
     winners = deal_winners(world)
     return 1.0 / count(winners) if has(winners, side) else 0.0
+
+
+def searcher(game: Game, name: str, spec: BotSpec, options: Mapping[str, Any]) -> Bot:
+    """A bot with an `objective`. Where nobody wins, a search for the win would value all moves alike."""
+    bot = Bot(game, name, spec, options)
+    if bot.options["objective"] == "win":
+        game.require("zero_sum", f"{name} with objective=win")
+    return bot
 
 
 def player_of_worlds(own: Baselines) -> BotSpec:

@@ -4,12 +4,12 @@ A plan gives each sequence the chance that a seat makes all of its choices, if t
 allow. A seat's mean reward is linear in its own plan and in the other's.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from seatview.core import Array
-from seatview_baselines.solvers.tree import EMPTY, Tree
+from seatview_baselines.solvers.tree import EMPTY, SEATS, Tree
 
 Behaviour = Callable[[Array, Array], Array]
 """(information states, the chance that the seat's own play leads to each) -> [state, action] chances"""
@@ -40,6 +40,16 @@ def best_response(tree: Tree, seat: int, other: Array) -> Array:
 
 def mean_reward(tree: Tree, seat: int, own: Array, other: Array) -> float:
     return float(own @ _earnings(tree, seat, other))
+
+
+def best_responses(tree: Tree, plan: Array) -> list[Array]:
+    """One for each seat."""
+    return [best_response(tree, seat, plan) for seat in range(SEATS)]
+
+
+def earned(tree: Tree, responses: Sequence[Array], plan: Array) -> float:
+    """The mean reward of a response in each seat in turn. For the best ones, the plan's exploitability."""
+    return sum(mean_reward(tree, seat, response, plan) for seat, response in enumerate(responses)) / SEATS
 
 
 def _earnings(tree: Tree, seat: int, other: Array) -> Array:

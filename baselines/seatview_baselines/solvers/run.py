@@ -12,11 +12,11 @@ from seatview.engine.game import Game
 from seatview_baselines.solvers.budget import CHECK_POINTS, MAX_ITERATIONS, Budget
 from seatview_baselines.solvers.cfr import ALGORITHMS, best_payoff, iterate, new_learner
 from seatview_baselines.solvers.histories import list_histories
-from seatview_baselines.solvers.plans import best_response, mean_reward, plan_of
+from seatview_baselines.solvers.plans import best_responses, earned, plan_of
 from seatview_baselines.solvers.players import pair_up
 from seatview_baselines.solvers.solution import LEARNED, Solution
 from seatview_baselines.solvers.table_policy import TablePolicy, in_proportion, reading_order
-from seatview_baselines.solvers.tree import SEATS, Tree
+from seatview_baselines.solvers.tree import Tree
 
 _ALMOST = 0.99
 _WORK_PER_CALL = 10_000_000  # sequences and payoffs: some hundredths of a second, so that Ctrl-C is prompt
@@ -112,14 +112,13 @@ class Run:
         stated = policy.probabilities(tree.obs)
         stated /= stated.sum(axis=1, keepdims=True)
         plan = plan_of(tree, lambda states, _: stated[states])
-        earned = sum(mean_reward(tree, seat, best_response(tree, seat, plan), plan) for seat in range(SEATS))
         first_movers = np.where(tree.openers == 1, -tree.payoffs, tree.payoffs)
         learned = {name: np.concatenate([getattr(each, name) for each in self.learners]) for name in LEARNED}
         return Solution(
             game=self.game,
             algorithm=self.algorithm,
             policy=policy,
-            exploitability=max(0.0, earned / SEATS),
+            exploitability=max(0.0, earned(tree, best_responses(tree, plan), plan)),
             value=float((first_movers * plan[tree.endings].prod(axis=0)).sum()),
             iterations=self.iterations,
             seconds=self.seconds,

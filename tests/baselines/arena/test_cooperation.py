@@ -108,3 +108,48 @@ def test_the_command_prints_no_win_share(cli):
     assert not {"win_share", "par"} & stored.keys()
     with pytest.raises(AttributeError, match=r"relay is cooperative.* no win_share"):
         _ = result.win_share
+
+
+def test_a_comparison_is_of_self_play_unless_others_are_named():
+    alone = baselines.compare(RELAY, Careful, bold, deals=1000)
+    assert (alone.others, alone.games, alone.points.within_noise) == (None, 2000, False)
+    assert alone.a_points == baselines.evaluate(RELAY, Careful, Careful, 1000).points
+    assert alone.points.ci[0] < 2 * GOOD - 2 * GOOD**2 < alone.points.ci[1]
+
+    beside = baselines.compare(RELAY, idle, Careful, bold, deals=300, seats=3)
+    apart = [baselines.evaluate(RELAY, each, bold, 300, seats=3) for each in (idle, Careful)]
+    assert [beside.a_points_ci, beside.b_points_ci] == [each.points_ci for each in apart]
+    assert beside.points.mean == pytest.approx(apart[0].points - apart[1].points)
+    assert str(beside).endswith("B is better")
+    assert not {"wins", "wins_ci"} & beside.to_dict().keys()
+
+
+@pytest.mark.parametrize("others", [None, "random"])
+def test_a_bot_compared_with_itself_differs_by_nothing_as_the_luck_of_the_others_cancels(others):
+    result = baselines.compare(RELAY, bold, bold, others, deals=100)
+    assert (result.identical_play, result.points.mean, result.points.ci) == (True, 0, (0, 0))
+
+
+@pytest.mark.parametrize("name", ["pimc", "ismcts(simulations=100, objective=auto)"])
+def test_a_search_plays_for_the_shared_score(name):
+    game = seatview.load(RELAY, seats=3)
+    assert name.partition("(")[0] in baselines.available(game)
+    assert baselines.compare(game, name, Careful, Careful, deals=40).points.mean > -0.05
+
+
+@pytest.mark.parametrize(
+    ("call", "named"),
+    [
+        (lambda: baselines.exploitability(RELAY, "random"), "Exploitability"),
+        (lambda: baselines.exploitability(RELAY, "random", depth=2), "Exploitability"),
+        (lambda: baselines.exploitability(RELAY, "random", steps=100), "Exploitability"),
+        (lambda: baselines.solve(RELAY), "CFR"),
+        (lambda: baselines.load("pimc(objective=win)", RELAY), "pimc with objective=win"),
+        (lambda: baselines.load("ismcts(objective=win)", RELAY), "ismcts with objective=win"),
+        (lambda: baselines.evaluate(RELAY, bold, bold, all_in_equity=True), "All-in equity"),
+    ],
+)
+def test_what_needs_an_opponent_says_so(call, named):
+    with pytest.raises(seatview.InvalidInput, match="is cooperative") as refusal:
+        call()
+    assert named in str(refusal.value)

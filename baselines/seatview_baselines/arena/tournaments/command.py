@@ -19,12 +19,15 @@ def tournament_command(
     seed: int = 0,
     workers: int = 1,
     cluster: str | None = None,
+    all_in_equity: bool = False,
     out: Path | None = None,
     csv: Path | None = None,
     html: Path | None = None,
     json: bool = False,
 ) -> int:
     """Play a duplicate round robin, and rate the policies. The exit status is 1 if a policy failed.
+
+    A cooperative game gives the cross-play matrix, and no ratings.
 
     Args:
         game: A name, with options if you like: "dominoes(seats=4)".
@@ -33,6 +36,7 @@ def tournament_command(
         seed: Decides the deals and the policies' random streams.
         workers: Threads. They change only the times.
         cluster: A Dask scheduler's address, tcp://HOST:PORT, to play on its workers.
+        all_in_equity: Settle all-ins by equity, for an unbiased estimate with less noise.
         out: A folder that keeps the work as it is done, and gets all reports. The same command resumes.
         csv: Write the ratings and the cross-table to this file.
         html: Write a page with a heat map to this file.
@@ -45,7 +49,15 @@ def tournament_command(
     with asides_to_stderr(), cluster_executor(cluster, workers) as executor, warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: print(f"seatview: {message}", file=sys.stderr)
         result = tournament(
-            game, policies, deals, seed, workers=workers, executor=executor, out=out, progress=True
+            game,
+            policies,
+            deals,
+            seed,
+            workers=workers,
+            executor=executor,
+            all_in_equity=all_in_equity,
+            out=out,
+            progress=True,
         )
     # The games are played, so no output that fails may cost another.
     with ExitStack() as outputs:

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import warnings
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
@@ -16,10 +17,8 @@ from seatview._support.naming import shown
 from seatview.engine.game import Game, load_game
 from seatview.errors import InvalidInput
 from seatview_baselines.arena.tournaments.entrants import Entrant
-from seatview_baselines.arena.tournaments.page import page
 from seatview_baselines.arena.tournaments.pairings import Played
-from seatview_baselines.arena.tournaments.result import Tournament
-from seatview_baselines.arena.tournaments.sheets import pairs_sheet, standings_sheet
+from seatview_baselines.arena.tournaments.result import CrossPlay, Tournament
 
 FORMAT = 1
 SETTINGS = "tournament.json"
@@ -30,8 +29,11 @@ _LOCK = ".lock"
 class Folder:
     """A chunk's file is named by a hash of all that decides its games, so stale work is never reused."""
 
-    def __init__(self, path: str | os.PathLike[str], game: Game, seed: int) -> None:
+    def __init__(
+        self, path: str | os.PathLike[str], game: Game, seed: int, all_in_equity: bool = False
+    ) -> None:
         self.path = user_path(path)
+        self._estimate = ["all_in_equity"] * all_in_equity
         self._settings = {"game_id": game.id, "rules": game.rules.to_dict(), "seed": seed}
         self._game = str(game)
         self._defaults = load_game(game.spec).rules.to_dict()
@@ -86,41 +88,44 @@ class Folder:
             )
 
     def chunk_file(self, one: Entrant, other: Entrant, deals: range) -> Path:
-        decisive = [_PLAY_VERSION, self._settings, one.fingerprint, other.fingerprint]
+        decisive = [_PLAY_VERSION, self._settings, one.fingerprint, other.fingerprint, *self._estimate]
         pair = hashlib.sha256(json.dumps(decisive, sort_keys=True).encode()).hexdigest()[:20]
         return self.path / "chunks" / f"{pair}-{deals[0]}-{deals[-1]}.json"
 
-    def save_reports(self, result: Tournament) -> None:
+    def save_reports(self, result: Tournament | CrossPlay) -> None:
         write_text(self.path / "results.json", json.dumps(result.to_dict(), indent=2))
-        write_text(self.path / "results.csv", standings_sheet(result))
-        write_text(self.path / "pairs.csv", pairs_sheet(result))
-        write_text(self.path / "results.html", page(result))
+        write_text(self.path / "results.csv", result.to_csv())
+        write_text(self.path / "pairs.csv", result.pairs_to_csv())
+        write_text(self.path / "results.html", result.to_html())
 
 
 def save_chunk(file: Path, chunk: Played) -> None:
     arrays = {name: getattr(chunk, name).tolist() for name in ("wins", "points", "effort")}
+    arrays |= {name: values.tolist() for name, values in chunk.further.items()}
     write_text(file, json.dumps({"format": FORMAT, "alike": chunk.alike, **arrays}))
 
 
-def saved_chunk(file: Path, deals: int) -> Played | None:
-    """None if there is none that can be used, so that it is played again."""
+def saved_chunk(file: Path, deals: int, further: Sequence[str] = ()) -> Played | None:
+    """None if there is none with these `further` figures that can be used, so that it is played again."""
     if not file.exists():
         return None
     try:
         stored = _read_object(file)
         check_format("It", stored.get("format"), FORMAT)
         wins, points, effort = (np.array(stored[name], float) for name in ("wins", "points", "effort"))
+        others = {name: np.array(stored[name], float) for name in further}
+        by_deal, shares = [wins, points, *others.values()], [wins, others.get("lost", wins)]
         if (
-            (wins.shape, points.shape, effort.shape) != ((deals,), (deals,), (2, 2))
-            or not all(np.isfinite(each).all() for each in (wins, points, effort))
-            or not (wins.min() >= 0 and wins.max() <= 1 and effort.min() >= 0)
+            ({each.shape for each in by_deal}, effort.shape) != ({(deals,)}, (2, 2))
+            or not all(np.isfinite(each).all() for each in (*by_deal, effort))
+            or not (np.min(shares) >= 0 and np.max(shares) <= 1 and effort.min() >= 0)
             or not isinstance(stored["alike"], bool)
         ):
             raise ValueError("Its figures are impossible.")
     except (KeyError, TypeError, ValueError, OverflowError) as error:
         warnings.warn(f"{file} cannot be used, so its deals are played again. {error}", stacklevel=1)
         return None
-    return Played(wins, points, stored["alike"], effort)
+    return Played(wins, points, stored["alike"], effort, others)
 
 
 def write_text(file: Path, text: str) -> None:

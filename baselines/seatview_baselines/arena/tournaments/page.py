@@ -1,10 +1,14 @@
 """A tournament as one HTML page, with no script and nothing to fetch."""
 
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
 from html import escape
 
 import seatview
 from seatview._support.naming import printable
-from seatview_baselines.arena.tournaments.standings import Standings
+from seatview_baselines.arena.tournaments.cross_play import CrossPlayMatrices
+from seatview_baselines.arena.tournaments.standings import StakesStandings, Standings, time_text
 
 _AT_PAR, _ABOVE, _BELOW = (247, 247, 247), (67, 147, 195), (230, 120, 70)  # dark text reads on them all
 _STYLE = """
@@ -24,22 +28,67 @@ small { display: block; font-size: .75rem; }
 .range div { position: absolute; top: 4px; height: 2px; background: #2166ac; }
 .range .dot { top: 0; width: 10px; height: 10px; margin-left: -5px; border-radius: 5px; }
 """
+_CROSS_PLAY_STYLE = """.matrix td { text-align: center; border: 2px solid #fff; }
+.matrix thead th + th { text-align: center; vertical-align: bottom; max-width: 7rem; }
+.matrix .self { font-weight: 700; outline: 2px solid #14181c; outline-offset: -3px; }
+#times tr { border-bottom: 1px solid #dde1e5; }
+"""
+_BLANK, _FAILED = '<td class="blank">&ndash;</td>', '<td class="failed">failed</td>'
 
 
 def page(result: Standings) -> str:
-    order, game = result.ranking(), _text(result.game)
-    names = [_text(name) for name in result.policies]
-    ratings = "\n".join(
-        f'<tr><th scope="row">{names[n]}</th>'
-        + "<td>{}</td><td>{}</td><td>{range}</td><td>{}</td></tr>".format(
-            *result.figures_of(n), range=_range(result, n)
+    if isinstance(result, StakesStandings):
+        return _stakes_page(result)
+    body = f"""<h2>Ratings</h2>
+<p>Bradley-Terry, on the Elo scale, with a mean of zero.</p>
+{_ratings(result, "Elo")}
+<h2>Win shares</h2>
+<p>The row's policy takes one side, and the column's all the others.
+Blue is above par ({result.par:.1%}) and orange below. Point at a cell for its points.</p>
+{_heat_map('id="shares"', result.policies, result.ranking(), partial(_share_cell, result))}"""
+    return _document(result, body)
+
+
+def _stakes_page(result: StakesStandings) -> str:
+    widest = max(abs(points or 0) for row in result.points for points in row)
+    unit = f" {_text(result.stake_label)} are {_text(result.stake_meaning)}." if result.stake else ""
+    body = f"""<h2>Ratings</h2>
+<p>In points, with a mean of zero. The gap between two is a least-squares fit to their cell below.{unit}</p>
+{_ratings(result, "Rating")}
+<h2>Points</h2>
+<p>The row's policy takes one side, and the column's all the others.
+Blue is a gain and orange a loss. Point at a cell for its win share.</p>
+{_heat_map('id="shares"', result.policies, result.ranking(), partial(_points_cell, result, widest or 1))}"""
+    return _document(result, body)
+
+
+def cross_play_page(result: CrossPlayMatrices) -> str:
+    entrants = range(len(result.policies))
+    maps = "\n".join(
+        f"<h2>{title}</h2>\n"
+        + _heat_map(
+            f'id="{name}" class="matrix"', result.policies, entrants, partial(_shared_cell, result, name)
         )
-        for n in order
+        for name, title in result.titles().items()
     )
-    shares = "\n".join(
-        f'<tr><th scope="row">{names[row]}</th>{"".join(_cell(result, row, each) for each in order)}</tr>'
-        for row in order
+    times = "\n".join(
+        f'<tr><th scope="row">{_text(name)}</th><td>{time_text(ms)}</td></tr>'
+        for name, ms in zip(result.policies, result.ms_per_move, strict=True)
     )
+    body = f"""<p>Cross-play: the row's policy takes each seat in turn, and the column's all the others.
+The framed diagonal is self-play. The game is cooperative, so there are no ratings.</p>
+{maps}
+<h2>Time</h2>
+<div class="wide"><table id="times">
+<thead><tr><th>Policy</th><th>ms a move</th></tr></thead>
+<tbody>
+{times}
+</tbody></table></div>"""
+    return _document(result, body, _CROSS_PLAY_STYLE)
+
+
+def _document(result: Standings | CrossPlayMatrices, body: str, style: str = "") -> str:
+    game = _text(result.game)
     notes = "".join(f"<li>{_text(note)}</li>" for note in result.notes())
     return f"""<!DOCTYPE html>
 <html lang="en">
@@ -48,27 +97,13 @@ def page(result: Standings) -> str:
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>Tournament: {game}</title>
-<style>{_STYLE}</style>
+<style>{_STYLE}{style}</style>
 </head>
 <body>
 <h1>Tournament: {game}</h1>
 <p>{result.deals:,} duplicate {result.unit} for each pairing, seed {result.seed}.
 {_text(result.game_id)}, seatview {seatview.__version__}. Intervals are 95%, over {result.unit}.</p>
-<h2>Ratings</h2>
-<p>Bradley-Terry, on the Elo scale, with a mean of zero.</p>
-<div class="wide"><table id="ratings">
-<thead><tr><th>Policy</th><th>Elo</th><th>Interval</th><td></td><th>ms a move</th></tr></thead>
-<tbody>
-{ratings}
-</tbody></table></div>
-<h2>Win shares</h2>
-<p>The row's policy takes one side, and the column's all the others.
-Blue is above par ({result.par:.1%}) and orange below. Point at a cell for its points.</p>
-<div class="wide"><table id="shares">
-<thead><tr><th></th>{"".join(f'<th scope="col">{names[n]}</th>' for n in order)}</tr></thead>
-<tbody>
-{shares}
-</tbody></table></div>
+{body}
 {f'<h2>Notes</h2><ul id="notes">{notes}</ul>' if notes else ""}
 </body>
 </html>
@@ -77,6 +112,37 @@ Blue is above par ({result.par:.1%}) and orange below. Point at a cell for its p
 
 def _text(text: str) -> str:
     return escape(printable(text))
+
+
+def _ratings(result: Standings, scale: str) -> str:
+    def row(entrant: int) -> str:
+        rating, interval, time = result.figures_of(entrant)
+        if isinstance(result, StakesStandings) and (points := result.ratings[entrant]) is not None:
+            rating += _in_stakes(result, points)
+        cells = "".join(f"<td>{cell}</td>" for cell in (rating, interval, _range(result, entrant), time))
+        return f'<tr><th scope="row">{_text(result.policies[entrant])}</th>{cells}</tr>'
+
+    rows = "\n".join(map(row, result.ranking()))
+    return f"""<div class="wide"><table id="ratings">
+<thead><tr><th>Policy</th><th>{scale}</th><th>Interval</th><td></td><th>ms a move</th></tr></thead>
+<tbody>
+{rows}
+</tbody></table></div>"""
+
+
+def _heat_map(
+    attributes: str, policies: Sequence[str], order: Sequence[int], cell: Callable[[int, int], str]
+) -> str:
+    names = [_text(name) for name in policies]
+    rows = "\n".join(
+        f'<tr><th scope="row">{names[row]}</th>{"".join(cell(row, each) for each in order)}</tr>'
+        for row in order
+    )
+    return f"""<div class="wide"><table {attributes}>
+<thead><tr><th></th>{"".join(f'<th scope="col">{names[n]}</th>' for n in order)}</tr></thead>
+<tbody>
+{rows}
+</tbody></table></div>"""
 
 
 def _range(result: Standings, entrant: int) -> str:
@@ -95,19 +161,55 @@ def _range(result: Standings, entrant: int) -> str:
     )
 
 
-def _cell(result: Standings, row: int, column: int) -> str:
+def _shade(way: float) -> str:
+    """A background, from orange at -1 through grey to blue at 1."""
+    end = _ABOVE if way > 0 else _BELOW
+    colour = "".join(f"{round(a + (b - a) * abs(way)):02x}" for a, b in zip(_AT_PAR, end, strict=True))
+    return f'style="background:#{colour}"'
+
+
+def _stretched(way: float) -> float:
+    """Most contests are close, so small gaps get more of the colour."""
+    return math.copysign(abs(way) ** 0.5, way)
+
+
+def _share_cell(result: Standings, row: int, column: int) -> str:
     share, interval = result.win_share[row][column], result.win_share_ci[row][column]
     points, points_ci = result.points[row][column], result.points_ci[row][column]
     if row == column:
-        return '<td class="blank">&ndash;</td>'
+        return _BLANK
     if share is None or interval is None or points_ci is None:
-        return '<td class="failed">failed</td>'
-    par = result.par
-    end, way = (_ABOVE, (share - par) / (1 - par)) if share > par else (_BELOW, (par - share) / par)
-    way **= 0.5  # most contests are close
-    colour = "".join(f"{round(a + (b - a) * way):02x}" for a, b in zip(_AT_PAR, end, strict=True))
+        return _FAILED
+    way = (share - result.par) / (1 - result.par if share > result.par else result.par)
     return (
-        f'<td style="background:#{colour}" '
+        f"<td {_shade(_stretched(way))} "
         f'title="{points:+.2f} points ({points_ci[0]:+.2f} to {points_ci[1]:+.2f})">'
         f"{share:.1%}<small>{100 * interval[0]:.1f} to {100 * interval[1]:.1f}</small></td>"
     )
+
+
+def _points_cell(result: StakesStandings, widest: float, row: int, column: int) -> str:
+    points, interval = result.points[row][column], result.points_ci[row][column]
+    if row == column:
+        return _BLANK
+    if points is None or interval is None:
+        return _FAILED
+    return (
+        f'<td {_shade(_stretched(points / widest))} title="win share {result.win_share[row][column]:.1%}">'
+        f"{result.points_text(points)}<small>{' to '.join(map(result.points_text, interval))}</small>"
+        f"{_in_stakes(result, points)}</td>"
+    )
+
+
+def _in_stakes(result: StakesStandings, points: float) -> str:
+    return f"<small>{result.milli_text(points)} {_text(result.stake_label)}</small>" if result.stake else ""
+
+
+def _shared_cell(result: CrossPlayMatrices, figure: str, row: int, column: int) -> str:
+    if (texts := result.cell(figure, row, column)) is None:
+        return _FAILED
+    way = getattr(result, figure)[row][column]
+    if figure == "points":
+        way = (way - result.least_points) / (result.most_points - result.least_points or 1)
+    shade, frame = _shade(-way if figure == "lost_share" else way), ' class="self"' * (row == column)
+    return f"<td {shade}{frame}>{texts[0]}<small>{texts[1]}</small></td>"

@@ -1,5 +1,6 @@
 """One policy against another, a chunk of deals at a time."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -7,7 +8,8 @@ import numpy as np
 from seatview.core import Array
 from seatview.engine.game import Game
 from seatview.engine.policy import Policy
-from seatview_baselines.arena.duplicate import DealFault, one_against_all, own_figures, play_chunk
+from seatview_baselines.arena.duplicate import DealFault, count_places, one_against_all, play_chunk
+from seatview_baselines.arena.figures import deal_figures
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,8 @@ class Played:
     alike: bool
     effort: Array
     """[the policy or its opponent, seconds or moves]"""
+    further: Mapping[str, Array] = field(default_factory=dict)
+    """The other `deal_figures`, by name."""
 
 
 @dataclass(frozen=True)
@@ -29,15 +33,19 @@ class Fault:
     message: str
 
 
-def play_pair(game: Game, policy: Policy, opponent: Policy, seed: int, deals: range) -> Played | Fault:
+def play_pair(
+    game: Game, policy: Policy, opponent: Policy, seed: int, deals: range, all_in_equity: bool = False
+) -> Played | Fault:
     """The very games that `evaluate` plays."""
+    seatings = one_against_all(policy, opponent, count_places(game))
     try:
-        chunk = play_chunk(game, one_against_all(policy, opponent, game.num_sides), (), seed, deals, True)
+        chunk = play_chunk(game, seatings, (), seed, deals, warm_up=True, all_in_equity=all_in_equity)
     except DealFault as fault:
         return Fault(fault.side != fault.seating, fault.deal, deals, str(fault))
-    alone = np.eye(game.num_sides, dtype=bool)
+    alone = np.eye(len(seatings), dtype=bool)
     effort = np.array([chunk.effort[alone].sum(axis=0), chunk.effort[~alone].sum(axis=0)])
-    return Played(*own_figures(chunk), chunk.alike, effort)
+    figures = deal_figures(game, chunk)
+    return Played(figures.pop("wins"), figures.pop("points"), chunk.alike, effort, figures)
 
 
 @dataclass(eq=False)
@@ -53,11 +61,18 @@ class Pairing:
     effort: Array = field(default_factory=lambda: np.zeros((2, 2)))
     fault: Fault | None = None
     """That of the earliest chunk."""
+    further: dict[str, Array] = field(default_factory=dict)
+
+    def figures(self) -> dict[str, Array]:
+        """All of its `deal_figures`."""
+        return {"wins": self.wins, "points": self.points, **self.further}
 
     def add(self, deals: range, result: Played | Fault) -> None:
         if isinstance(result, Played):
             span = slice(deals.start, deals.stop)
             self.wins[span], self.points[span] = result.wins, result.points
+            for name, values in self.further.items():
+                values[span] = result.further[name]
             self.alike &= result.alike
             self.effort += result.effort
         elif not self.fault or deals.start < self.fault.chunk.start:

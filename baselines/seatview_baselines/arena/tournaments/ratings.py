@@ -2,6 +2,8 @@
 
 A policy of strength a that sits alone against sides of strength b wins a share a / (a + (sides - 1) b). With
 two sides that is the usual model, and with any number equal policies get par.
+
+A game for stakes is rated in points, by least squares.
 """
 
 import math
@@ -11,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from seatview.core import Array
-from seatview_baselines.arena.intervals import Interval, critical, rare_margin, spread_of
+from seatview_baselines.arena.intervals import Interval, critical, mean_interval, rare_margin, spread_of
 from seatview_baselines.arena.tournaments.graphs import distances
 from seatview_baselines.arena.tournaments.pairings import Pairing
 
@@ -35,15 +37,10 @@ def rate(pairings: Sequence[Pairing], count: int, sides: int) -> Ratings:
     for each in pairings:
         took_from[each.one, each.other] |= each.wins.any()
         took_from[each.other, each.one] |= (each.wins < 1).any()
-    connected = np.isfinite(distances(took_from | took_from.T))
-    rated = connected[connected.sum(axis=1).argmax()]
-    pairings = [each for each in pairings if rated[each.one]]
+    rated, pairings, design = _largest_group(pairings, count)
     if not pairings:
         return Ratings([None] * count, [None] * count, [])
 
-    design = np.zeros((len(pairings), count))
-    for row, each in zip(design, pairings, strict=True):
-        row[each.one], row[each.other] = 1, -1
     wins = np.array([each.wins for each in pairings])
     deals = wins.shape[1]
     # A policy is credited with one more game, at par and spread over its pairings, so that a clean sweep
@@ -68,6 +65,41 @@ def rate(pairings: Sequence[Pairing], count: int, sides: int) -> Ratings:
         [(elo[n][0] - elo[n][1], elo[n][0] + elo[n][1]) if n in elo else None for n in range(count)],
         [(winner, loser) for winner, loser in np.argwhere(one_way).tolist()],
     )
+
+
+def rate_by_points(pairings: Sequence[Pairing], count: int, sides: int, widest: float) -> Ratings:
+    """Massey's ratings: the gap between two fits the points that one takes, alone against the other.
+
+    They are linear in the points, so each deal has ratings of its own, and their mean has the usual interval.
+    No deal is worth more than `widest` points.
+    """
+    rated, pairings, design = _largest_group(pairings, count)
+    ratings = Ratings([None] * count, [None] * count, [])
+    if pairings:
+        points, steps = np.array([each.points for each in pairings]), [each.step(sides) for each in pairings]
+        design = design[:, rated]
+        sensitivity = np.linalg.solve(design.T @ design + 1, design.T)  # the 1 holds the mean at zero
+        for entrant, weights in zip(np.flatnonzero(rated), sensitivity, strict=True):
+            by_deal, sizes = weights @ points, np.abs(weights)
+            ratings.elo[entrant] = float(by_deal.mean())
+            ratings.ci[entrant] = mean_interval(
+                by_deal, float(max(sizes * steps)), float(sizes.sum() * widest)
+            )
+    return ratings
+
+
+def _largest_group(pairings: Sequence[Pairing], count: int) -> tuple[Array, list[Pairing], Array]:
+    """Of those that the pairings connect: who is in it, its pairings, and their design matrix."""
+    met = np.zeros((count, count), bool)
+    for each in pairings:
+        met[each.one, each.other] = met[each.other, each.one] = True
+    connected = np.isfinite(distances(met))
+    members = connected[connected.sum(axis=1).argmax()]
+    within = [each for each in pairings if members[each.one]]
+    design = np.zeros((len(within), count))
+    for row, each in zip(design, within, strict=True):
+        row[each.one], row[each.other] = 1, -1
+    return members, within, design
 
 
 def _fit(design: Array, shares: Array, sides: int) -> tuple[Array, Array]:

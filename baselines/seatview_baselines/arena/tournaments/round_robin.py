@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import nullcontext
 from functools import partial
-from itertools import combinations, permutations
+from itertools import combinations, combinations_with_replacement, permutations, product
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +17,15 @@ from seatview.core.rng import check_seed
 from seatview.engine.game import Game, GameLike, load_game
 from seatview.engine.policy import Policy
 from seatview.errors import InvalidInput
-from seatview_baselines.arena.duplicate import chunks_of
+from seatview_baselines.arena.duplicate import chunks_of, count_places
+from seatview_baselines.arena.equity import check_equity
+from seatview_baselines.arena.figures import further_figures
 from seatview_baselines.arena.sameness import is_same_policy
 from seatview_baselines.arena.tournaments.entrants import Entrant, enter
 from seatview_baselines.arena.tournaments.folder import Folder, save_chunk, saved_chunk
 from seatview_baselines.arena.tournaments.pairings import Fault, Pairing, Played, play_pair
-from seatview_baselines.arena.tournaments.result import Tournament
-from seatview_baselines.arena.tournaments.tally import tally
+from seatview_baselines.arena.tournaments.result import CrossPlay, Tournament
+from seatview_baselines.arena.tournaments.tally import tally, tally_cross_play
 from seatview_baselines.arena.workers import Workers
 
 MAX_PAIRED_DEALS = 20_000_000  # the intervals need the outcome of every deal of every pairing in memory
@@ -37,38 +39,65 @@ def tournament(
     *,
     workers: int = 1,
     executor: Executor | None = None,
+    all_in_equity: bool = False,
     out: str | os.PathLike[str] | None = None,
     progress: bool = False,
     **options: Any,
-) -> Tournament:
-    """Play every pair of `policies`, a list or a dict by name, as `evaluate` would, and rate them.
+) -> Tournament | CrossPlay:
+    """Play every pair of `policies` as `evaluate` would, and rate them.
 
-    The folder `out` keeps the work as it is done and gets the reports; the same call then resumes from it.
-    A folder takes one tournament at a time. A policy that raises, exits or plays illegally ends only that
-    pairing, and is listed in the result's `failures`.
-    Only the times depend on `workers` or `executor`. Further keywords are the game's options.
+    A game for stakes is rated by points. A cooperative game gives the cross-play matrix, with self-play on
+    its diagonal and no ratings. A policy that raises, exits or plays illegally ends only that pairing, and is
+    listed in the result's `failures`.
+
+    Args:
+        game: A name, a spec or a loaded game.
+        policies: A list of anything that `load` takes, or a dict of such by name.
+        deals: How many deals for each pairing. With `match=True` a "deal" is a whole match.
+        seed: Decides the deals and the policies' random streams.
+        workers: Threads. They change only the times.
+        executor: Plays in place of the threads.
+        all_in_equity: Average each deal's points over the chance that came after its last decision. The
+            estimate stays unbiased, and is less noisy. The game needs `expected_points`.
+        out: A folder that keeps the work as it is done and gets the reports. The same call resumes from it.
+            It takes one tournament at a time.
+        progress: Show a bar.
+        **options: The game's options.
     """
     loaded, seed, crew = load_game(game, **options), check_seed(seed), Workers(workers, executor)
-    loaded.require("zero_sum", "A tournament")
+    all_in_equity = check_equity(loaded, all_in_equity)
     deals, entrants = check_whole("deals", deals, 2, MAX_PAIRED_DEALS), enter(policies, loaded)
-    # With more than two sides, one A among Bs is another contest than one B among As.
-    pairs = list((combinations if loaded.num_sides == 2 else permutations)(range(len(entrants)), 2))
+    pairs = _pairs(loaded, range(len(entrants)))
     if len(pairs) * deals > MAX_PAIRED_DEALS:
         raise InvalidInput(
             f"{len(pairs):,} pairings of {deals:,} deals are over the limit of {MAX_PAIRED_DEALS:,} in all."
         )
     pairings = [Pairing(one, other, np.zeros(deals), np.zeros(deals)) for one, other in pairs]
+    for each in pairings:
+        each.further = {name: np.zeros(deals) for name in further_figures(loaded, all_in_equity)}
     carried = [crew.carry(each.policy, each.given, loaded) for each in entrants]
-    folder = None if out is None else Folder(out, loaded, seed)
+    folder = None if out is None else Folder(out, loaded, seed, all_in_equity)
     with folder or nullcontext():
         with progress_bar(f"{len(entrants)} policies in {loaded}", progress) as report, crew:
-            _play(loaded, seed, pairings, entrants, carried, crew, folder, report)
+            _play(loaded, seed, pairings, entrants, carried, crew, folder, report, all_in_equity)
         for each in pairings:
             each.alike = each.alike and is_same_policy(entrants[each.one].policy, entrants[each.other].policy)
-        standings = tally(loaded, entrants, pairings, deals, seed)
+        standings = (
+            tally_cross_play(loaded, entrants, pairings, deals, seed)
+            if loaded.traits.cooperative
+            else tally(loaded, entrants, pairings, deals, seed, all_in_equity)
+        )
         if folder:
             folder.save_reports(standings)
     return standings
+
+
+def _pairs(game: Game, entrants: range) -> list[tuple[int, ...]]:
+    """With more than two places, one A among Bs is another contest than one B among As."""
+    ordered = count_places(game) > 2
+    if game.traits.cooperative:
+        return list(product(entrants, repeat=2) if ordered else combinations_with_replacement(entrants, 2))
+    return list((permutations if ordered else combinations)(entrants, 2))
 
 
 def _play(
@@ -80,6 +109,7 @@ def _play(
     crew: Workers,
     folder: Folder | None,
     report: Progress,
+    all_in_equity: bool,
 ) -> None:
     """Fill in the pairings, from the folder's saved chunks where it has them."""
     deals = len(pairings[0].wins)
@@ -92,12 +122,12 @@ def _play(
                 file = folder.chunk_file(entrants[each.one], entrants[each.other], span) if folder else None
                 if each.fault:
                     done += len(span)
-                elif file and (saved := saved_chunk(file, len(span))):
+                elif file and (saved := saved_chunk(file, len(span), list(each.further))):
                     each.add(span, saved)
                     done, resumed = done + len(span), resumed + len(span)
                 else:
                     seated = carried[each.one], carried[each.other]
-                    yield (each, span, file), partial(play_pair, game, *seated, seed, span)
+                    yield (each, span, file), partial(play_pair, game, *seated, seed, span, all_in_equity)
 
     def show() -> None:
         saved = f", {resumed:,} of them from {folder.path}" if folder and resumed else ""

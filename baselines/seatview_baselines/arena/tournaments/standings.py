@@ -1,10 +1,15 @@
 """The figures of a tournament, and their text."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from seatview._support.naming import printable
 from seatview_baselines.arena.intervals import Interval
 from seatview_baselines.arena.report import Report
+from seatview_baselines.arena.stakes import StakesReport
+
+Matrix = list[list[float | None]]
+Intervals = list[list[Interval | None]]
 
 _LONGEST_ERROR = 500  # characters in a note; the JSON has them all
 
@@ -21,6 +26,15 @@ class Failure:
     reproduce: str
     """A command that reproduces the failure."""
 
+    def note(self, relation: str) -> str:
+        """`relation` is `against` or `with`."""
+        error = self.error
+        if len(error) > _LONGEST_ERROR:  # its end has the seed and the deal
+            error = f"{error[: _LONGEST_ERROR // 2]} ... {error[-_LONGEST_ERROR // 2 :]}"
+        return printable(
+            f"Failed: {self.policy} {relation} {self.opponent}. {error}. To see it again: {self.reproduce}"
+        )
+
 
 @dataclass(frozen=True)
 class Standings(Report):
@@ -31,10 +45,10 @@ class Standings(Report):
 
     policies: list[str]
     par: float
-    win_share: list[list[float | None]]
-    win_share_ci: list[list[Interval | None]]
-    points: list[list[float | None]]
-    points_ci: list[list[Interval | None]]
+    win_share: Matrix
+    win_share_ci: Intervals
+    points: Matrix
+    points_ci: Intervals
     ratings: list[float | None]
     """On the Elo scale, with a mean of zero."""
     ratings_ci: list[Interval | None]
@@ -53,11 +67,14 @@ class Standings(Report):
 
     def figures_of(self, entrant: int) -> tuple[str, str, str]:
         """Its rating, the interval and its time, as text."""
-        rating, interval, time = self.ratings[entrant], self.ratings_ci[entrant], self.ms_per_move[entrant]
+        return self._figures_of(entrant, "{:+z.0f}".format)
+
+    def _figures_of(self, entrant: int, written: Callable[[float], str]) -> tuple[str, str, str]:
+        rating, interval = self.ratings[entrant], self.ratings_ci[entrant]
         return (
-            "unrated" if rating is None else f"{rating:+z.0f}",
-            "" if interval is None else "{:+z.0f} to {:+z.0f}".format(*interval),
-            "" if time is None else f"{time:.2g}" if time < 10 else f"{time:,.0f}",
+            "unrated" if rating is None else written(rating),
+            "" if interval is None else " to ".join(map(written, interval)),
+            time_text(self.ms_per_move[entrant]),
         )
 
     def notes(self) -> list[str]:
@@ -69,28 +86,67 @@ class Standings(Report):
         for winner in dict.fromkeys(winner for winner, _ in self.sweeps):
             losers = ", ".join(loser for other, loser in self.sweeps if other == winner)
             notes.append(f"Sweep: {winner} won every game against {losers}. The true gap may be any wider.")
-        for failure in self.failures:
-            error = failure.error
-            if len(error) > _LONGEST_ERROR:  # its end has the seed and the deal
-                error = f"{error[: _LONGEST_ERROR // 2]} ... {error[-_LONGEST_ERROR // 2 :]}"
-            notes.append(
-                f"Failed: {failure.policy} against {failure.opponent}. {error}. "
-                f"To see it again: {failure.reproduce}"
-            )
-        return [printable(note) for note in notes]
+        return [printable(note) for note in notes] + [each.note("against") for each in self.failures]
 
     def __str__(self) -> str:
-        order = self.ranking()
-        rows = [["", "Policy", "Elo", "95%", "ms a move", *(str(rank + 1) for rank in range(len(order)))]]
-        for rank, row in enumerate(order, 1):
-            shares = (self.win_share[row][column] for column in order)
-            cells = ["failed" if share is None else f"{share:.1%}" for share in shares]
-            cells[rank - 1] = "-"
-            rows.append([str(rank), printable(self.policies[row]), *self.figures_of(row), *cells])
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        table = [
-            "  ".join(f"{cell:{'<' if n == 1 else '>'}{widths[n]}}" for n, cell in enumerate(row))
-            for row in rows
-        ]
         heading = f"{self.setting}. Win share of row against column; par {self.par:.1%}."
-        return "\n\n".join([heading, "\n".join(table), *self.notes()])
+        table = self._table("Elo", "{:+z.0f}".format, self.win_share, "{:.1%}".format)
+        return "\n\n".join([heading, table, *self.notes()])
+
+    def _table(
+        self, scale: str, rating: Callable[[float], str], matrix: Matrix, cell: Callable[[float], str]
+    ) -> str:
+        order = self.ranking()
+        rows = [["", "Policy", scale, "95%", "ms a move", *(str(rank + 1) for rank in range(len(order)))]]
+        for rank, row in enumerate(order, 1):
+            cells = ["failed" if (value := matrix[row][column]) is None else cell(value) for column in order]
+            cells[rank - 1] = "-"
+            rows.append([str(rank), printable(self.policies[row]), *self._figures_of(row, rating), *cells])
+        return aligned(rows)
+
+
+@dataclass(frozen=True)
+class StakesStandings(StakesReport, Standings):
+    """In a game for stakes, `ratings` are in points, `cycles` go by points, and there are no `sweeps`."""
+
+    milli_stakes: Matrix | None
+    """The points in thousandths of the stake, such as mbb/hand. None if the game names no stake."""
+    milli_stakes_ci: Intervals | None
+
+    @staticmethod
+    def points_text(points: float) -> str:
+        return f"{points:+z.3f}"
+
+    def milli_text(self, points: float) -> str:
+        """Points as thousandths of the stake."""
+        return f"{1000 * points / self.stake[1]:+z,.0f}" if self.stake else ""
+
+    def figures_of(self, entrant: int) -> tuple[str, str, str]:
+        return self._figures_of(entrant, self.points_text)
+
+    def notes(self) -> list[str]:
+        return [self.equity_note()] * self.all_in_equity + super().notes()
+
+    def __str__(self) -> str:
+        parts = [
+            f"{self.setting}. Points of row against column.",
+            self._table("Rating", self.points_text, self.points, self.points_text),
+        ]
+        if self.stake:
+            parts += [
+                f"The same in {self.stake_label}, {self.stake_meaning}.",
+                self._table("Rating", self.milli_text, self.points, self.milli_text),
+            ]
+        return "\n\n".join([*parts, *self.notes()])
+
+
+def time_text(ms: float | None) -> str:
+    return "" if ms is None else f"{ms:.2g}" if ms < 10 else f"{ms:,.0f}"
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> str:
+    """A table whose second column holds names."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join(f"{cell:{'<' if n == 1 else '>'}{widths[n]}}" for n, cell in enumerate(row)) for row in rows
+    )

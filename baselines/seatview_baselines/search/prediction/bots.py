@@ -86,6 +86,8 @@ class Predictor(Bot):
 
 
 def _cannot_play(game: Game) -> str | None:
+    if lack := game.traits.lacking("zero_sum"):
+        return f"it predicts a foe, and the game {lack}."
     fits = game.num_seats == 2 and game.num_actions <= MAX_WIDTH
     return None if fits else f"it is for two seats and at most {MAX_WIDTH} actions."
 
