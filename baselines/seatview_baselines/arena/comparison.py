@@ -52,10 +52,11 @@ def compare(
     all_in_equity: bool = False,
     progress: bool = False,
     **options: Any,
-) -> Comparison | CooperativeComparison:
+) -> Comparison | Any:  # as in `evaluate`
     """Seat `a` and `b` at one table in every way, on the same deals, and report how much better `a` does.
 
-    In a cooperative game one table has one score, so each plays the deals at a table of its own.
+    In a cooperative game one table has one score, so each plays the deals at a table of its own, and the
+    result is a `CooperativeComparison`. A game for stakes gives a `StakesComparison`.
 
     Args:
         game: A name, a spec or a loaded game.

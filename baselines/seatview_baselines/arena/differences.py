@@ -7,7 +7,7 @@ from typing import Any
 from seatview.core import Array
 from seatview_baselines.arena.cooperation import CooperativeReport
 from seatview_baselines.arena.intervals import Interval, mean_interval, spread_of
-from seatview_baselines.arena.report import Report
+from seatview_baselines.arena.report import Report, signed
 from seatview_baselines.arena.stakes import StakesReport
 
 _CRITICAL = 1.96
@@ -90,8 +90,7 @@ class StakesComparison(StakesReport, Comparison):
     def _figures(self) -> list[str]:
         points, wins = self.points, self.wins
         return [
-            "  points    {:+z8.3f}  (95%: {:+z.3f} to {:+z.3f})  ".format(points.mean, *points.ci)
-            + points.verdict(self.unit),
+            f"  points    {signed(points.mean, points.ci, 8, 3)}  {points.verdict(self.unit)}",
             *self.stake_line(self.milli_stakes, self.milli_stakes_ci),
             "  wins      {:+8.1%}  (95%: {:+.1%} to {:+.1%})".format(wins.mean, *wins.ci),
             *[self.equity_note()] * self.all_in_equity,
@@ -126,8 +125,7 @@ class CooperativeComparison(CooperativeReport):
             f"Each with {self.others or 'copies of itself'} in {self.setting}:",
             score("A", self.a_points, *self.a_points_ci),
             score("B", self.b_points, *self.b_points_ci),
-            "  A less B {:+z6.2f}  (95%: {:+z.2f} to {:+z.2f})  ".format(self.points.mean, *self.points.ci)
-            + self.points.verdict(self.unit),
+            f"  A less B {signed(self.points.mean, self.points.ci, 6, 2)}  {self.points.verdict(self.unit)}",
         ]
         return "\n".join(lines + [_IDENTICAL] * self.identical_play)
 

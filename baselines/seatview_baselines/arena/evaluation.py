@@ -22,7 +22,7 @@ from seatview_baselines.arena.equity import check_equity
 from seatview_baselines.arena.figures import deal_figures
 from seatview_baselines.arena.intervals import Interval, mean_interval, share_interval
 from seatview_baselines.arena.recording import ReplayFolder
-from seatview_baselines.arena.report import Report, widest_pay
+from seatview_baselines.arena.report import Report, signed, widest_pay
 from seatview_baselines.arena.stakes import StakesReport, in_milli_stakes, is_for_stakes, stakes_fields
 from seatview_baselines.arena.workers import Workers
 from seatview_baselines.loading import load
@@ -62,7 +62,7 @@ class StakesResult(StakesReport, Result):
     def __str__(self) -> str:
         lines = [
             f"{self.policy} against {self.opponent} in {self.setting}",
-            "  points    {:+z8.3f}  (95%: {:+z.3f} to {:+z.3f})".format(self.points, *self.points_ci),
+            f"  points    {signed(self.points, self.points_ci, 8, 3)}",
             *self.stake_line(self.milli_stakes, self.milli_stakes_ci),
             "  win share {:8.1%}  (95%: {:.1%} to {:.1%})".format(self.win_share, *self.win_share_ci),
         ]
@@ -108,11 +108,11 @@ def evaluate(
     replays: str | os.PathLike[str] | None = None,
     progress: bool = False,
     **options: Any,
-) -> Result | CooperativeResult:
+) -> Result | Any:  # a union of the two would make every typed caller narrow it
     """Play each deal with `policy` on every side in turn, and `opponent` on all the others.
 
-    In a cooperative game `policy` takes every seat in turn, and the result has the score that all share.
-    A game for stakes gives a `StakesResult`.
+    In a cooperative game `policy` takes every seat in turn, and a `CooperativeResult` has the score that
+    all share. A game for stakes gives a `StakesResult`.
 
     Args:
         game: A name, a spec or a loaded game.
@@ -140,7 +140,7 @@ def evaluate(
             folder.save(chunk.replays)
         return deal_figures(loaded, chunk)
 
-    names = {"policy": policy_name(a), "opponent": policy_name(b)}
+    names: dict[str, Any] = {"policy": policy_name(a), "opponent": policy_name(b)}
     title = (" with " if loaded.traits.cooperative else " against ").join(names.values())
     with progress_bar(title, progress) as report:
         figures, alike = play_deals(
@@ -152,8 +152,9 @@ def evaluate(
         heading = CooperativeReport.heading(loaded, len(points), places, seed)
         return CooperativeResult(**heading, **names, **shared_means(loaded, figures))
     step = step_between(a, b, alike, places)
-    fields = Report.heading(loaded, len(points), places, seed) | names
-    fields |= {
+    fields: dict[str, Any] = {
+        **Report.heading(loaded, len(points), places, seed),
+        **names,
         "par": 1 / places,
         "win_share": float(wins.mean()),
         "win_share_ci": share_interval(wins, step),

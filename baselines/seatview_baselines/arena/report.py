@@ -5,6 +5,7 @@ from typing import Any
 
 import seatview
 from seatview.engine.game import Game
+from seatview_baselines.arena.intervals import Interval
 
 FORMAT = 1
 
@@ -46,6 +47,12 @@ def _with_lists(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _with_lists(item) for key, item in value.items()}
     return [_with_lists(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def signed(mean: float, interval: Interval, width: int, digits: int) -> str:
+    """A figure and its interval, as text."""
+    low, high = interval
+    return f"{mean:+z{width}.{digits}f}  (95%: {low:+z.{digits}f} to {high:+z.{digits}f})"
 
 
 def widest_lead(game: Game) -> float:

@@ -9,7 +9,7 @@ from seatview.core import Array
 from seatview.engine.game import Game
 from seatview.errors import InvalidInput
 from seatview_baselines.arena.intervals import Interval
-from seatview_baselines.arena.report import Report
+from seatview_baselines.arena.report import Report, signed
 
 _ROUNDING = 1e-18  # a variance below this is the rounding of sums that are equal
 
@@ -55,9 +55,7 @@ class StakesReport(Report):
         """The line of the thousandths, if there is a stake."""
         if milli is None or interval is None:
             return []
-        low, high = interval
-        figures = f"{milli:+z8.1f}  (95%: {low:+z.1f} to {high:+z.1f}; {self.stake_meaning})"
-        return [f"  {self.stake_label:9} {figures}"]
+        return [f"  {self.stake_label:9} {signed(milli, interval, 8, 1)}  {self.stake_meaning}"]
 
 
 def stake_of(game: Game) -> tuple[str, int] | None:

@@ -24,7 +24,7 @@ from seatview_baselines.arena.sameness import is_same_policy
 from seatview_baselines.arena.tournaments.entrants import Entrant, enter
 from seatview_baselines.arena.tournaments.folder import Folder, save_chunk, saved_chunk
 from seatview_baselines.arena.tournaments.pairings import Fault, Pairing, Played, play_pair
-from seatview_baselines.arena.tournaments.result import CrossPlay, Tournament
+from seatview_baselines.arena.tournaments.result import Tournament
 from seatview_baselines.arena.tournaments.tally import tally, tally_cross_play
 from seatview_baselines.arena.workers import Workers
 
@@ -43,10 +43,10 @@ def tournament(
     out: str | os.PathLike[str] | None = None,
     progress: bool = False,
     **options: Any,
-) -> Tournament | CrossPlay:
+) -> Tournament | Any:  # as in `evaluate`
     """Play every pair of `policies` as `evaluate` would, and rate them.
 
-    A game for stakes is rated by points. A cooperative game gives the cross-play matrix, with self-play on
+    A game for stakes is rated by points. A cooperative game gives a `CrossPlay` matrix, with self-play on
     its diagonal and no ratings. A policy that raises, exits or plays illegally ends only that pairing, and is
     listed in the result's `failures`.
 

@@ -43,7 +43,8 @@ def tally(
     for_stakes, widest, par = is_for_stakes(game, all_in_equity), widest_pay(game), 1 / sides
     ratings = rate_by_points(finished, count, sides, widest) if for_stakes else rate(finished, count, sides)
     cycles = find_cycles(cells, count, sides, "points" if for_stakes else "wins")
-    fields = Report.heading(game, deals, sides * len(finished), seed) | {
+    fields: dict[str, Any] = {
+        **Report.heading(game, deals, sides * len(finished), seed),
         **_entrants_fields(game, entrants, pairings, seed),
         "par": par,
         "win_share": matrix(par, lambda each: float(each.wins.mean())),
@@ -74,11 +75,8 @@ def tally_cross_play(
     if game.num_seats == 2:
         cells |= {(column, row): means for (row, column), means in cells.items()}
     names = [f"{figure}{end}" for figure in FIGURES for end in ("", "_ci")]
-    return CrossPlay(
-        **heading,
-        **_entrants_fields(game, entrants, pairings, seed),
-        **{name: _matrix(cells, len(entrants), itemgetter(name)) for name in names},
-    )
+    matrices: dict[str, Any] = {name: _matrix(cells, len(entrants), itemgetter(name)) for name in names}
+    return CrossPlay(**heading, **_entrants_fields(game, entrants, pairings, seed), **matrices)
 
 
 def _matrix(
