@@ -6,12 +6,12 @@ import pytest
 
 from seatview.errors import InvalidInput
 from seatview_training import preset, train
-from tests.training.runs import EVERYTHING, description, same_weights, weights
+from tests.training.runs import EVERYTHING, description, lines, same_weights, weights
 
 # Each process trains twice: straight through, and with a stop. It leaves the weights that it ends with.
 SCRIPT = """
-import os, pytest, safetensors.torch, torch.distributed
-from seatview_training import train
+import contextlib, os, pytest, safetensors.torch, torch.distributed
+from seatview_training import preset, train
 from seatview_training.processes import join
 from tests.training.runs import EVERYTHING, interrupt_after, trained
 
@@ -23,6 +23,13 @@ with join("cpu"):
         trained("dominoes", "parts", **EVERYTHING)
     torch.distributed.barrier()
     train("dominoes", "parts", resume=True)
+
+    # Only the first process calls back, and its wish to stop, or its failure, ends both.
+    settings = preset("dominoes", **EVERYTHING)
+    train("dominoes", "stopped", settings, on_update=lambda update: update.updates == 2 and update.stop())
+    with pytest.raises(ZeroDivisionError) if os.environ["RANK"] == "0" else contextlib.nullcontext():
+        train("dominoes", "stopped", resume=True, on_update=lambda update: 1 / (update.updates - 4))
+    train("dominoes", "stopped", resume=True, on_update=lambda update: update.log(last=1))
 """
 
 
@@ -45,6 +52,8 @@ def test_two_processes_play_apart_share_one_network_and_resume_exactly(torchrun,
     stored = weights(tmp_path / "whole", "resume.safetensors")
     assert not stored["games.0.history"].equal(stored["games.1.history"])
     assert same_weights(tmp_path / "whole", tmp_path / "parts", "resume.safetensors")
+    assert same_weights(tmp_path / "whole", tmp_path / "stopped", "resume.safetensors")
+    assert [row.get("last") for row in lines(tmp_path / "stopped" / "metrics.jsonl")] == [None] * 4 + [1]
     with pytest.raises(InvalidInput, match="has 2 processes, not 1"):
         train("dominoes", tmp_path / "whole", resume=True)
 

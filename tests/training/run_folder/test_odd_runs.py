@@ -156,7 +156,15 @@ def test_torch_gets_no_more_threads_than_there_are_usable_cores(tmp_path, monkey
     assert asked[0] == 3
 
 
-@pytest.mark.parametrize("line", ['network = "mine:"', 'clone = "runs/a(\uff4eetwork=mine.Mine)"'])
+@pytest.mark.parametrize(
+    "line",
+    [
+        'network = "mine:"',
+        'clone = "runs/a(\uff4eetwork=mine.Mine)"',
+        'clone = "cmd:/opt/bot"',
+        r"""clone = 'search(policy=u"mine\x3aMine")'""",
+    ],
+)
 def test_a_stored_run_chooses_no_code_however_it_is_spelt(line, tmp_path):
     (tmp_path / "settings.toml").write_text(line, encoding="utf-8")
     with pytest.raises(InvalidInput, match="never chooses code"):

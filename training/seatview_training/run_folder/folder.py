@@ -23,6 +23,8 @@ SETTINGS = "settings.toml"
 VERSIONS = "versions.json"
 RESUME = "resume.safetensors"
 _LOCK = ".lock"
+# A colon that is no drive's or time's, a program, a network, or in an option an escape that may spell one.
+_CODE = re.compile(r":(?![\\/\d])|cmd_?:|\(.*(?:network|=.*\\(?:[xu0-7]|n\{))", re.DOTALL)
 _LIBRARIES = "torch", "numpy", "numba", "gymnasium", "pettingzoo"
 
 
@@ -32,7 +34,7 @@ def stored_settings(out: str | os.PathLike[str], *changes: Mapping[str, Any]) ->
     _check_is_run(file.parent)
     stored = read_settings(file)
     for name in sorted(stored.keys() - set().union(*changes)):
-        if _may_import(stored[name]):
+        if may_import(stored[name]):
             raise InvalidInput(
                 f"In {file}, {name} may name code to import, and a stored run never chooses code to run. "
                 f"If you trust it, add --config {command_line([str(file)])}, or in Python pass the settings."
@@ -40,13 +42,13 @@ def stored_settings(out: str | os.PathLike[str], *changes: Mapping[str, Any]) ->
     return layered(stored, *changes)
 
 
-def _may_import(value: Any) -> bool:
-    """Whether it holds `module:attribute`, or a checkpoint with the option `network`."""
+def may_import(value: Any) -> bool:
+    """Whether it holds `module:attribute`, a program, or a checkpoint with the option `network`."""
     if isinstance(value, Mapping):
-        return _may_import(list(value.items()))
+        return may_import(list(value.items()))
     if isinstance(value, list | tuple):
-        return any(map(_may_import, value))
-    return isinstance(value, str) and re.search(r":(?![\\/\d])|\(.*network", plain(value), re.S) is not None
+        return any(map(may_import, value))
+    return isinstance(value, str) and _CODE.search(plain(value)) is not None
 
 
 def _check_is_run(folder: Path) -> None:

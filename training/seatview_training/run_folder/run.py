@@ -6,9 +6,11 @@ import os
 import time
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import Any, Self
 
 import torch
+from torch import nn
 
 from seatview._support.files import FileInUse, user_path
 from seatview.engine.game import Game, stored_game
@@ -24,7 +26,9 @@ from seatview_training.rollout import Rollouts
 from seatview_training.run_folder import folder
 from seatview_training.run_folder.callbacks import Callbacks, OnUpdate, Update
 from seatview_training.run_folder.curve import draw_curve
-from seatview_training.run_folder.journal import SCORES, Journal, read_lines
+from seatview_training.run_folder.journal import SCORES, Journal, Tally, read_lines
+from seatview_training.run_folder.kept import KeptCheckpoints
+from seatview_training.run_folder.measures import EXPLOITABILITY, in_words, readings, usual_measure
 from seatview_training.run_folder.scoring import Scorer
 
 # The settings that a resumed run may change.
@@ -51,6 +55,9 @@ class Run:
         self.stopped = False
         self._callbacks = Callbacks(on_update)
         self._scorer = Scorer(game, self.settings)
+        self._scorer.check(self._agent(learner.actor))
+        self._steps_per_update = processes.count * self.settings.num_envs * self.settings.rollout
+        self._tally = Tally({})
         self._progress: dict[str, Any] = {"updates": 0, "steps": 0, "episodes": 0, "seconds": 0.0}
         self._starts: list[dict[str, Any]] = []
         self._last_score, self._scoring_seconds = "", 0.0
@@ -89,42 +96,53 @@ class Run:
 
     def record(self, metrics: Mapping[str, float]) -> None:
         """Note one more update."""
-        settings, count, before = self.settings, self._processes.count, self.spent
-        own = torch.tensor([self._games.batch.episodes, time.monotonic() - self._began], dtype=torch.float64)
-        episodes, seconds = self._processes.mean(own).tolist()
+        before, count = self.spent, self._processes.count
+        episodes, seconds = self._games.batch.episodes, time.monotonic() - self._began
+        if count > 1:
+            own = torch.tensor([episodes, seconds], dtype=torch.float64)
+            episodes, seconds = self._processes.mean(own).tolist()
         self._progress = {
             "updates": self.updates + 1,
-            "steps": self._progress["steps"] + count * settings.num_envs * settings.rollout,
-            "episodes": round(episodes * count),
+            "steps": self._progress["steps"] + self._steps_per_update,
+            "episodes": round(float(episodes) * count),
             "seconds": round(seconds, 3),
         }
-        scores = []
-        is_due = int(self.spent * settings.scores) > int(before * settings.scores)
-        has_time = not settings.minutes or self._scoring_seconds <= _SCORING_SHARE * seconds
-        if self._processes.leads and ((is_due and has_time) or self.spent >= 1):
-            began = time.monotonic()
-            scores = self._score()
-            self._scoring_seconds += time.monotonic() - began
+        self.stopped = self._processes.from_leader(lambda: self._report(metrics, before))
         self._keep()  # after the score, so that a run which is stopped meanwhile does not go on without it
-        self.stopped = self._processes.from_leader(lambda: self._tell(metrics, scores))
         self._callbacks.raise_failure()
-        if self._processes.leads and time.monotonic() - self._saved >= settings.save_every:
+        if self._processes.leads and (
+            time.monotonic() - self._saved >= self.settings.save_every
+            or self._copies.is_due(self._progress["steps"])
+        ):
             with folder.writing(self.folder), suppress(FileInUse):  # the next save may find it free
                 self._save()
 
-    def _tell(self, metrics: Mapping[str, float], scores: list[dict[str, Any]]) -> bool:
-        """Give the update to the callbacks and the journal, and say whether the run stops here."""
-        update = Update(self._progress, self.spent, metrics, scores, self._copy_agent)
+    def _report(self, metrics: Mapping[str, float], spent_before: float) -> bool:
+        """Score the agent if that is due, tell the callbacks and the journal, and say whether to stop."""
+        settings, spent, seconds = self.settings, self.spent, self._progress["seconds"]
+        is_due = int(spent * settings.scores) > int(spent_before * settings.scores)
+        has_time = not settings.minutes or self._scoring_seconds <= _SCORING_SHARE * seconds
+        scores = []
+        if (is_due and has_time) or spent >= 1:
+            began = time.monotonic()
+            scores = self._score()
+            self._scoring_seconds += time.monotonic() - began
+        update = Update(self._progress, spent, metrics, scores, self._copy_agent)
         self._callbacks.call(update)
-        with folder.writing(self.folder):
-            self._journal.add_update(self._progress, {**metrics, **update.logged})
-        if update.stopped and not scores:
+        stops = update.stopped or self._callbacks.failed
+        self._tally.add({**metrics, **update.logged})
+        if self._tally.is_due(self.updates) or scores or stops or spent >= 1:
+            with folder.writing(self.folder):
+                self._journal.add_update(self._progress, self._tally.take())
+        if update.stopped and not scores and not self._callbacks.failed:
             self._score()
-        return update.stopped or self._callbacks.failed
+        return stops
+
+    def _agent(self, network: nn.Module) -> NetworkPolicy:
+        return NetworkPolicy(self.game, network, self.settings.greedy, str(self.folder))
 
     def _copy_agent(self) -> NetworkPolicy:
-        network = copy.deepcopy(self._learner.actor).cpu()
-        return NetworkPolicy(self.game, network, self.settings.greedy, str(self.folder))
+        return self._agent(copy.deepcopy(self._learner.actor).cpu())
 
     def _share(self, progress: Mapping[str, Any]) -> float:
         minutes, steps = self.settings.minutes, self.settings.steps
@@ -166,19 +184,21 @@ class Run:
         except (KeyError, IndexError, ValueError, RuntimeError) as error:
             raise damaged(self.folder, f"{folder.RESUME} does not fit this network ({error})") from None
         self._progress, self._starts = note["progress"], note["starts"]
+        self._tally = Tally(note.get("tally", {}))
 
     def _keep(self) -> None:
         games = self._processes.gather(self._games.stored())
         if self._processes.leads:
-            tensors = {f"games.{rank}.{name}": own[name] for rank, own in enumerate(games) for name in own}
-            self._kept = tensors | self._learner.stored(), self._progress
+            self._kept = self._learner.stored(), games, self._progress, self._tally.stored
 
     def _begin_writing(self) -> None:
+        steps = self._progress["steps"]
+        self._copies = KeptCheckpoints(self.folder, self.settings, steps, self._steps_per_update)
         with folder.writing(self.folder):
             folder.write_settings(self.folder, self.settings)
             folder.write_versions(self.folder, self._starts)
             self._save()
-            self._journal = Journal(self.folder, self._progress["steps"])
+            self._journal = Journal(self.folder, steps)
 
     def _finish_writing(self) -> None:
         with folder.writing(self.folder):
@@ -187,24 +207,30 @@ class Run:
             draw_curve(self.folder, self.game)
 
     def _score(self) -> list[dict[str, Any]]:
-        agent = NetworkPolicy(self.game, self._learner.actor, self.settings.greedy, str(self.folder))
-        scores = self._scorer.score(agent)
+        scores = self._scorer.score(self._agent(self._learner.actor))
         with folder.writing(self.folder):
             for score in scores:
                 self._journal.add_score(self._progress, score)
-                self._last_score = ", {win_share:.0%} against {opponent}".format(**score)
+        for reading in readings(self._progress | score for score in scores):
+            if reading.measure in (usual_measure(self.game), EXPLOITABILITY):
+                self._last_score = f", {in_words(self.game, reading)}"
         return scores
 
     def _save(self) -> None:
-        (tensors, progress), game, settings = self._kept, self.game, self.settings.to_dict()
+        (learner, games, progress, tally), game, settings = self._kept, self.game, self.settings.to_dict()
+        tensors = {f"games.{rank}.{name}": own[name] for rank, own in enumerate(games) for name in own}
         note: dict[str, Any] = {"game_id": game.id, "rules": game.rules.to_dict(), "settings": settings}
-        note |= {"progress": progress, "starts": self._starts}
+        note |= {"progress": progress, "starts": self._starts, "tally": tally}
         training = {**progress, "finished": self._share(progress) >= 1, "torch": torch.__version__}
+
+        def save_agent(place: Path) -> None:
+            weights, greedy = under("actor.", learner), self.settings.greedy
+            shape = self._learner.shape
+            checkpoint.save(place, game, shape, weights, greedy, training | {"settings": settings})
+
         try:
-            write_tensors(self.folder / folder.RESUME, folder.FORMAT, tensors, json.dumps(note))
-            weights, greedy = under("actor.", tensors), self.settings.greedy
-            checkpoint.save(
-                self.folder, game, self._learner.shape, weights, greedy, training | {"settings": settings}
-            )
+            self._copies.write(progress["steps"], save_agent)  # first, since the run never returns to them
+            write_tensors(self.folder / folder.RESUME, folder.FORMAT, tensors | learner, json.dumps(note))
+            save_agent(self.folder)
         finally:
             self._saved = time.monotonic()
