@@ -1,6 +1,5 @@
 """`on_update`, and the checkpoints that a run keeps on its way."""
 
-import json
 import shutil
 
 import pytest
@@ -171,11 +170,19 @@ def test_a_million_updates_make_a_few_thousand_rows():
     assert sum(map(journal.Tally.is_due, range(1, 2**20 + 1))) == 1024 + 10 * 512
 
 
-def test_after_a_kill_the_logs_show_each_step_once(tmp_path):
+def test_after_a_kill_the_logs_show_each_step_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(journal, "_WAIT", 0)
     folder, killed = tmp_path / "run", tmp_path / "killed"
     trained(folder, at(384, lambda _: shutil.copytree(folder, killed)), keep_at=128)
-    assert [json.loads(line)["steps"] for line in (killed / "metrics.jsonl").open()] == [128, 256]
+    assert [row["steps"] for row in lines(killed / "metrics.jsonl")] == [128, 256]
     train(GAME, killed, resume=True, progress=False)
     assert lines(killed / "metrics.jsonl") == lines(folder / "metrics.jsonl")
     board = EventAccumulator(str(killed / "tensorboard")).Reload()
     assert [event.step for event in board.Scalars("update/entropy")] == [128, 256, 384, 512]
+
+
+def test_a_save_holds_no_update_that_the_journal_lacks(tmp_path, monkeypatch):
+    monkeypatch.setattr(journal, "_WAIT", float("inf"))
+    found = []
+    trained(tmp_path, lambda _: found.append(len(lines(tmp_path / "metrics.jsonl"))), keep_at=256)
+    assert found == [0, 0, 2, 2]

@@ -1,35 +1,46 @@
 """A run's log for TensorBoard."""
 
+import io
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
+
+Scalars = tuple[float, int, Mapping[str, float]]
+"""The time, the step, and numbers by their tags."""
 
 
-class Board:
-    """It writes all the scalars of a step as one event, which costs a fraction of an event for each."""
+def new_log(folder: Path, steps: int) -> Path:
+    """Start a file that goes on from this step. TensorBoard drops what an earlier one has beyond it."""
+    folder.mkdir(exist_ok=True)
+    now = time.time()
+    events: list[dict[str, Any]] = [{"wall_time": now, "file_version": "brain.Event:2"}]
+    if steps:
+        events.append({"wall_time": now, "step": steps + 1, "session_log": {"status": "START"}})
+    file = folder / f"events.out.tfevents.{now:.6f}.{os.getpid()}"  # they are read in the order of names
+    file.write_bytes(_records(events))
+    return file
 
-    def __init__(self, folder: Path, steps: int) -> None:
-        """Go on from this step. TensorBoard drops what an earlier file has beyond it."""
-        # Slow to import, and of no use to a mere policy.
-        from tensorboard.compat.proto.event_pb2 import Event, SessionLog
-        from tensorboard.summary.writer.record_writer import RecordWriter
 
-        folder.mkdir(exist_ok=True)
-        # TensorBoard reads the files in the order of their names.
-        name = f"events.out.tfevents.{time.time_ns() // 1000 / 1e6:.6f}.{os.getpid()}"
-        self._event, self._records = Event, RecordWriter((folder / name).open("ab", buffering=0))
-        self._records.write(Event(wall_time=time.time(), file_version="brain.Event:2").SerializeToString())
-        if steps:
-            restart = SessionLog(status=SessionLog.START)
-            event = Event(wall_time=time.time(), step=steps + 1, session_log=restart)
-            self._records.write(event.SerializeToString())
+def as_events(rows: Iterable[Scalars]) -> bytes:
+    """One event for each row, which costs a fraction of an event for each number."""
+    return _records(
+        {
+            "wall_time": when,
+            "step": steps,
+            "summary": {"value": [{"tag": tag, "simple_value": value} for tag, value in scalars.items()]},
+        }
+        for when, steps, scalars in rows
+    )
 
-    def add(self, steps: int, scalars: Mapping[str, float]) -> None:
-        event = self._event(wall_time=time.time(), step=steps)
-        for tag, value in scalars.items():
-            event.summary.value.add(tag=tag, simple_value=value)
-        self._records.write(event.SerializeToString())
 
-    def close(self) -> None:
-        self._records.close()
+def _records(events: Iterable[Mapping[str, Any]]) -> bytes:
+    # Slow to import, and of no use to a mere policy.
+    from tensorboard.compat.proto.event_pb2 import Event
+    from tensorboard.summary.writer.record_writer import RecordWriter
+
+    writer = RecordWriter(content := io.BytesIO())
+    for event in events:
+        writer.write(Event(**event).SerializeToString())
+    return content.getvalue()

@@ -2,18 +2,20 @@
 
 import json
 import math
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from seatview._support.files import write_whole
-from seatview_training.run_folder.board import Board
+from seatview_training.run_folder.board import Scalars, as_events, new_log
 from seatview_training.run_folder.measures import MEASURES
 
 FORMAT = 1
 METRICS = "metrics.jsonl"
 SCORES = "scores.jsonl"
+_WAIT = 1.0  # seconds
 _FULL_DETAIL = 1024  # updates; after these, each doubling of the run adds half as many rows
 
 
@@ -53,32 +55,54 @@ class Tally:
 
 
 class Journal:
+    """Rows wait up to a second for company, since opening the files costs more than a row does."""
+
     def __init__(self, folder: Path, steps: int) -> None:
         """Go on from this step. What a killed run wrote after its last checkpoint is dropped."""
         self.folder = folder
         for name in (METRICS, SCORES):
-            kept = read_lines(folder / name, steps)
-            write_whole(folder / name, "".join(f"{json.dumps(row)}\n" for row in kept).encode())
-        self._board = Board(folder / "tensorboard", steps)
+            write_whole(folder / name, _as_lines(read_lines(folder / name, steps)))
+        self._log = new_log(folder / "tensorboard", steps)
+        self._rows: dict[str, list[dict[str, Any]]] = {METRICS: [], SCORES: []}
+        self._scalars: list[Scalars] = []
+        self._flushed = time.monotonic()
 
     def add_update(self, progress: Mapping[str, Any], metrics: Mapping[str, float]) -> None:
         # JSON has no word for a number that is not finite.
         finite = {name: value if math.isfinite(value) else None for name, value in metrics.items()}
-        self._append(METRICS, {**progress, **finite})
+        self._rows[METRICS].append({"format": FORMAT, **progress, **finite})
         scalars = {name if "/" in name else f"update/{name}": value for name, value in metrics.items()}
         scalars["play/episodes"] = progress["episodes"]
         scalars["play/steps_per_second"] = progress["steps"] / max(progress["seconds"], 1e-3)
-        self._board.add(progress["steps"], scalars)
+        self._scalars.append((time.time(), progress["steps"], scalars))
+        if time.monotonic() - self._flushed >= _WAIT:
+            self.flush()
 
     def add_score(self, progress: Mapping[str, Any], score: Mapping[str, Any]) -> None:
-        self._append(SCORES, {**progress, **score})
+        self._rows[SCORES].append({"format": FORMAT, **progress, **score})
         against = score.get("opponent", "exact")
         scalars = {f"{measure}/{against}": score[measure] for measure in MEASURES if measure in score}
-        self._board.add(progress["steps"], scalars)
+        self._scalars.append((time.time(), progress["steps"], scalars))
+        self.flush()
+
+    def flush(self) -> None:
+        for name, rows in self._rows.items():
+            _append(self.folder / name, _as_lines(rows), rows)
+        _append(self._log, as_events(self._scalars), self._scalars)
+        self._flushed = time.monotonic()
 
     def close(self) -> None:
-        self._board.close()
+        self.flush()
 
-    def _append(self, name: str, row: Mapping[str, Any]) -> None:
-        with (self.folder / name).open("ab") as file:
-            file.write(f"{json.dumps({'format': FORMAT, **row})}\n".encode())
+
+def _as_lines(rows: Sequence[Mapping[str, Any]]) -> bytes:
+    return "".join(f"{json.dumps(row)}\n" for row in rows).encode()
+
+
+def _append(path: Path, content: bytes, waiting: list[Any]) -> None:
+    if waiting:
+        with path.open("ab") as file:
+            try:
+                file.write(content)
+            finally:  # Ctrl-C may come as the write returns, and the rows must not be written again
+                waiting.clear()

@@ -197,13 +197,12 @@ class Run:
         with folder.writing(self.folder):
             folder.write_settings(self.folder, self.settings)
             folder.write_versions(self.folder, self._starts)
-            self._save()
             self._journal = Journal(self.folder, steps)
+            self._save()
 
     def _finish_writing(self) -> None:
         with folder.writing(self.folder):
             self._save()
-            self._journal.close()
             draw_curve(self.folder, self.game)
 
     def _score(self) -> list[dict[str, Any]]:
@@ -229,7 +228,8 @@ class Run:
             checkpoint.save(place, game, shape, weights, greedy, training | {"settings": settings})
 
         try:
-            self._copies.write(progress["steps"], save_agent)  # first, since the run never returns to them
+            self._journal.flush()  # these two first, since a resumed run never returns to what they hold
+            self._copies.write(progress["steps"], save_agent)
             write_tensors(self.folder / folder.RESUME, folder.FORMAT, tensors | learner, json.dumps(note))
             save_agent(self.folder)
         finally:
