@@ -42,6 +42,7 @@ SPEC = GameSpec(
     events=text.events,
     describe=text.describe,
     reveal=text.reveal,
+    picture=f"{__name__}.picture:draw",
     tidy=actions.tidy,
     position=positions.position,
     arrange=positions.arrange,
