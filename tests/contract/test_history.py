@@ -35,7 +35,7 @@ def test_a_seat_is_told_each_of_its_moves_and_nothing_is_retold(game):
             return
     for agent, history in zip(env.possible_agents, histories(env), strict=True):
         assert sum(line.startswith("Points: ") for line in history) == env.view(agent).deals
-        assert re.fullmatch(r".* won\.|A draw\.", history[-1])
+        assert re.fullmatch(r"Points: .*" if game.traits.cooperative else r".* won\.|A draw\.", history[-1])
 
 
 def test_parallel_tells_the_same_and_so_does_a_saved_replay(game):
@@ -59,7 +59,8 @@ def test_a_replay_holds_a_fixed_position_and_a_forfeit(game, tmp_path):
         views.append(env.state())
     offender = env.agent_selection
     env.step(0)
-    assert env.history(offender)[-2] in ("You forfeited.", "Your team forfeited.")
+    told = env.history(offender)[-1 if game.traits.cooperative else -2]  # one side has no winner to name
+    assert told in ("You forfeited.", "Your team forfeited.")
 
     env.replay().save(tmp_path / "game.json")
     worlds = list(seatview.load_replay(tmp_path / "game.json").worlds())

@@ -88,6 +88,8 @@ def test_every_variant_is_drawn_at_one_size(game, render):
         "contract_rummy(seats=5, round=7, buys=10)",
         "duel(health=30, strong=1, even=1, turns=60)",
         "gin_rummy",
+        "hanabi(seats=3, hints=15, lives=10)",
+        "hanabi(seats=4, hand_size=5, lives=10)",
         "liars_dice(seats=6, dice=6, ones=perudo, match=True)",
         "liars_dice(seats=6, dice=6, ones=perudo, faces=5, match=True)",
     ],

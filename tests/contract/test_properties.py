@@ -57,6 +57,15 @@ def contract_rummy_pack(state):
     return cards.tolist() == [2] * 52
 
 
+def hanabi_pack(state):
+    rules, board = state.rules, state.board
+    held = [card for hand, size in zip(state.hands, board.held, strict=True) for card in hand[:size]]
+    built = [5 * color + rank for color, top in enumerate(board.fireworks) for rank in range(top)]
+    cards = np.bincount([*held, *built, *state.stock[: board.stock]], minlength=25) + board.discards
+    copies = [3, *[2] * (rules.ranks - 2), 1][: rules.ranks] + [0] * (5 - rules.ranks)
+    return cards.tolist() == copies * rules.colors + [0] * 5 * (5 - rules.colors)
+
+
 def once_each(count, *places):
     return sorted(item for place in places for item in place) == list(range(count))
 
@@ -83,6 +92,7 @@ CONSERVED = {
         once_each(s.rules.cards, s.stock[: s.rules.cards])
         and all(hand.bit_count() == s.rules.cards - s.turn for hand in s.hands.tolist())
     ),
+    "hanabi": hanabi_pack,
     "hokm": lambda s: once_each(52, in_sets(s.hands), in_sets(s.played_by)),
     "kuhn_poker": lambda s: once_each(3, in_sets([*s.hands, s.stock.cards])),
     "leduc_poker": lambda s: once_each(6, in_sets([*s.hands, s.board, s.stock.cards])),
@@ -112,7 +122,8 @@ def test_under_any_options_a_game_ends_and_loses_no_piece(name, data, seed, styl
         step = batch.step(
             batch.random_actions() if style == "any" else legal[:1] if style == "first" else legal[-1:]
         )
-        assert abs(step.rewards[0, : game.num_sides].sum()) < 1e-3
+        paid = step.rewards[0]
+        assert np.ptp(paid) == 0 if game.traits.cooperative else abs(paid[: game.num_sides].sum()) < 1e-3
 
 
 @pytest.mark.parametrize("name", GAMES)
