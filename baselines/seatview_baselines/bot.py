@@ -1,5 +1,6 @@
 """Compiled bots: a kernel from one seat's view to an action, wrapped as a policy."""
 
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -27,6 +28,7 @@ NO_MOVE = -1  # what a bot returns when no world fits its view
 WRONG_MASK = "The action mask does not belong to this observation."
 _MASK_MISFITS = -2
 _ROWS_PER_CALL = 32  # compiled code cannot be interrupted, so a slow bot hands back often
+_QUICK_SECONDS, _QUICK_ROWS = 2e-4, 1024  # a bot that takes less for a call gets this many rows in the next
 _FAR_MORE = 10  # times the default
 
 
@@ -100,7 +102,7 @@ def baselines_of(game: GameSpec) -> Baselines:
 
 
 class Bot(BatchPolicy):
-    """It decodes the observation, so the view is all that its kernel can reach."""
+    """Its kernel gets the seat's view, as decoded from the observation, and can reach nothing else."""
 
     def __init__(self, game: Game, name: str, spec: BotSpec, options: Mapping[str, Any]) -> None:
         if reason := spec.cannot_play(game):
@@ -115,20 +117,35 @@ class Bot(BatchPolicy):
         }
         raised = {key: n / max(usual[key], 1) for key, n in counts.items() if n > usual[key]}
         self._rows_per_call = 1 if raised else _ROWS_PER_CALL
+        self._may_be_quick = not counts  # a search is quick for some moves and slow for the next
         # With far more samples, or any more depth, even one move can take minutes.
         self._is_slow = "depth" in raised or max(raised.values(), default=1) > _FAR_MORE
 
     def _compiled_params(self) -> Array:
         return self.options.compiled()
 
+    def takes_views(self, game: Game) -> bool:
+        """Whether `act_on_views` may stand in for `act_batch` in this game. Not if that has been changed."""
+        methods = (self.act_batch, Bot.act_batch), (self._choose, Bot._choose)
+        is_unchanged = all(getattr(own, "__func__", None) is usual for own, usual in methods)
+        return is_unchanged and self.thread_safe and self.game == game
+
     def _choose(self, observations: Array, masks: Array, keys: Array) -> Array:
-        views, actions = self.game.read_views(observations), np.empty(len(keys), np.int64)
-        rows = self._rows_per_call
+        return self.act_on_views({"view": self.game.read_views(observations), "action_mask": masks}, keys)
+
+    def act_on_views(self, seen: Observation, keys: Array) -> Array:
+        """An action for each row of what `Tables.views` gives, and each random key. It trusts the views."""
+        views, masks, actions = seen["view"], seen["action_mask"], np.empty(len(keys), np.int64)
 
         def decide() -> None:
-            for first in range(0, len(keys), rows):
+            first, rows = 0, self._rows_per_call
+            while first < len(keys):
                 stop_if_asked()
-                self._decide(views, masks, self._params, keys, actions, first, min(first + rows, len(keys)))
+                began, stop = time.perf_counter(), min(first + rows, len(keys))
+                self._decide(views, masks, self._params, keys, actions, first, stop)
+                if self._may_be_quick and time.perf_counter() - began < _QUICK_SECONDS:
+                    rows = _QUICK_ROWS
+                first = stop
 
         if self._is_slow:
             interruptibly(decide)

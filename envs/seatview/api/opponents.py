@@ -10,7 +10,7 @@ import numpy as np
 
 from seatview._support.locks import Lock
 from seatview._support.naming import shown
-from seatview.api.streams import RowStreams, Streams
+from seatview.api.streams import KeysAhead, RowStreams, Streams, one_key_each
 from seatview.core import Array
 from seatview.core.base import WAIT
 from seatview.core.options import check_whole
@@ -54,6 +54,8 @@ class SeatedGames:
     is free while a policy thinks: a policy may be slow, or wait for a person who is looking at the table.
     """
 
+    _keys_ahead: KeysAhead | None = None  # for games with streams of their own, if only bots draw from them
+
     def __init__(
         self, game: Game, count: int, opponent: Any, partner: Any, seat: int | None, referee: Referee
     ) -> None:
@@ -84,6 +86,7 @@ class SeatedGames:
         with self.lock:
             changing = ("tables", "seats", "_opponents", "_owed", "_seed_given", "_own_streams")
             members = vars(self) | {name: vars(self)[name].copy() for name in changing}
+            members["_keys_ahead"] = copy.copy(self._keys_ahead)
             members["_seeded_in"], members["_players"] = None, list(map(copy.copy, self._players))
             if self._logged and self._begun:
                 members["log"] = self.log.follow(members["tables"], list(self.log.actions))
@@ -211,6 +214,9 @@ class SeatedGames:
         else:
             own = {row: derive(seeds, "game", row) for row in rows.tolist()}
         self._own_streams |= {row: Streams(seed, seats) for row, seed in own.items()}
+        if own and all(player.by_view for player in self._players):
+            self._keys_ahead = self._keys_ahead or KeysAhead(len(self.seats), seats)
+            self._keys_ahead.discard(list(own))
         if own:
             self.seed = tuple(own.values()) if len(own) == len(self.seats) else UNKNOWN_SEED
 
@@ -218,16 +224,23 @@ class SeatedGames:
         """The games that share streams, and those that have their own."""
         if not self._own_streams:
             return rows, []
+        if len(self._own_streams) == len(self.seats):
+            return rows[:0], rows.tolist()
         own = np.array([row in self._own_streams for row in rows.tolist()], bool)
         return rows[~own], rows[own].tolist()
 
     def _take_seats(self, rows: Array) -> None:
         shared, own = self._split(rows)
-        groups = [(self._own_streams[row], np.array([row])) for row in own]
-        for streams, group in [(self._shared_streams, shared), *groups]:
-            drawn = streams.seating.integers(self.game.num_seats, size=len(group))
-            self.seats[group] = drawn if self._fixed_seat is None else self._fixed_seat
-            self._opponents[group] = streams.seating.choice(len(self._chances), len(group), p=self._chances)
+        seats, draws = self.game.num_seats, np.empty(len(self.seats))
+        self.seats[shared] = self._shared_streams.seating.integers(seats, size=len(shared))
+        draws[shared] = self._shared_streams.seating.random(len(shared))
+        for row in own:
+            seating = self._own_streams[row].seating
+            self.seats[row], draws[row] = seating.integers(seats), seating.random()
+        if self._fixed_seat is not None:
+            self.seats[rows] = self._fixed_seat
+        below = self._chances.cumsum()  # as `Generator.choice` does it, which is slow for one game
+        self._opponents[rows] = (below / below[-1]).searchsorted(draws[rows], side="right")
         self._owed[rows] = 0.0
         if self._logged and len(rows):
             self.log = Log(self.tables, [])
@@ -242,26 +255,49 @@ class SeatedGames:
         self._owed[rows] += self.tables.states["rewards"][rows, self.seats[rows]]
 
     def _let_others_move(self, rows: Array) -> None:
-        game = self.game
+        done, to_move = self.tables.states["done"], self.tables.states["to_move"]
         self._interrupted = True  # if a policy raises, the caller must not get to move in its place
-        while True:
-            movers = self.tables.to_move(rows)
-            others = (movers != self.seats[rows]) & ~self.tables.states["done"][rows]
-            rows, movers = rows[others], movers[others]
-            if not len(rows):
-                self._interrupted = False
-                return
-            players = self._opponents[rows]
-            if self._has_partner:
-                players[game.side_of(movers) == game.side_of(self.seats[rows])] = len(self._players) - 1
-            calls = players * game.num_seats + movers
-            for call in sorted(set(calls.tolist())):
-                index, seat = divmod(call, game.num_seats)
-                player = self._players[index]
-                for group, rng in self._with_streams(
-                    rows[calls == call], seat, player.batched or player.recurrent
-                ):
-                    self._play(group, player.choose(self.tables, group, seat, rng))
+        while len(rows := rows[(to_move[rows] != self.seats[rows]) & ~done[rows]]):
+            for player, games, movers in self._by_player(rows, to_move[rows].astype(np.int64)):
+                if player.by_view:  # its rows cannot affect each other, so one call serves all seats
+                    keys = self._keys(games, movers)
+                    self._play(games, player.choose_by_view(self.tables, games, movers, keys))
+                    continue
+                for seat in sorted(set(movers.tolist())):
+                    in_batches = player.batched or player.recurrent
+                    for group, rng in self._with_streams(games[movers == seat], seat, in_batches):
+                        self._play(group, player.choose(self.tables, group, seat, rng))
+        self._interrupted = False
+
+    def _by_player(self, rows: Array, movers: Array) -> list[tuple[Player, Array, Array]]:
+        """Each player that is to move in any of these games, with those games and its seats in them."""
+        if len(self._players) == 1:
+            return [(self._players[0], rows, movers)]
+        players, side_of = self._opponents[rows], self.game.side_of
+        if self._has_partner:
+            players[side_of(movers) == side_of(self.seats[rows])] = len(self._players) - 1
+        turns = ((index, players == index) for index in sorted(set(players.tolist())))
+        return [(self._players[index], rows[its], movers[its]) for index, its in turns]
+
+    def _keys(self, rows: Array, seats: Array) -> Array:
+        """For each game, the key that a bot would draw if it were asked seat by seat."""
+        if len(self._own_streams) == len(self.seats):
+            return self._own_keys(rows, seats)
+        keys, places = np.empty(len(rows), np.int64), np.arange(len(rows))
+        if self._own_streams:
+            own = np.array([row in self._own_streams for row in rows.tolist()], bool)
+            keys[own] = self._own_keys(rows[own], seats[own])
+            places, seats = places[~own], seats[~own]
+        counts = enumerate(np.bincount(seats).tolist())
+        if drawn := [self._shared_streams.keys(seat, count) for seat, count in counts if count]:
+            keys[places[seats.astype(np.int8).argsort(kind="stable")]] = np.concatenate(drawn)
+        return keys
+
+    def _own_keys(self, rows: Array, seats: Array) -> Array:
+        if self._keys_ahead:
+            return self._keys_ahead.take(self._own_streams, rows, seats)
+        turns = zip(rows.tolist(), seats.tolist(), strict=True)
+        return one_key_each(self._own_streams[row].moves[seat] for row, seat in turns)
 
     def _with_streams(
         self, rows: Array, seat: int, batched: bool

@@ -51,6 +51,15 @@ def count_illegal(moves: Array, rows: Array, actions: Array, illegal: Array) -> 
 
 
 @driver
+def first_unmasked(masks: Array, actions: Array) -> int:
+    """The first row whose mask forbids its action, or the number of rows."""
+    for row in range(len(masks)):
+        if not (0 <= actions[row] < masks.shape[1] and masks[row, actions[row]]):
+            return row
+    return len(masks)
+
+
+@driver
 def spot_illegal(job: Job, moves: Array, actions: Array, spotted: Array) -> None:
     """Set `spotted[0]` if any row's action is illegal."""
     shift = local(Shift)
@@ -137,6 +146,22 @@ def view_driver(spec: GameSpec) -> Callable[[Array, int, Array], None]:
         look(states[0], seat, views[0])
 
     return guarded(spec, view_one)
+
+
+@cache
+def views_driver(spec: GameSpec) -> Callable[[Array, Array, Array, Array, Array], None]:
+    look, list_moves = kernels(spec).look, kernels(spec).list_moves
+
+    @driver
+    def view_many(states: Array, rows: Array, seats: Array, views: Array, masks: Array) -> None:
+        """As `observe`, with the views left as records."""
+        moves = local(Moves)
+        for index in range(len(rows)):
+            look(states[rows[index]], seats[index], views[index])
+            list_moves(views[index], moves)
+            write_mask(moves, masks[index])
+
+    return guarded(spec, view_many)
 
 
 @cache
@@ -244,6 +269,7 @@ def drivers(spec: GameSpec) -> Drivers:
                 clear(views[row])
             all_fine = decode_all(observations[low:high], pieces, views[low:high])
             for row in range(low, high):
+                prefetch(observations, row + BLOCK, observations.strides[0])  # they are read out of order
                 if not all_fine:
                     clear(views[row])
                     fault = decode(observations[row], pieces, views[row])

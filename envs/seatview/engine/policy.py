@@ -12,13 +12,15 @@ from seatview._support.naming import describe_failure, shown
 from seatview._support.upward import from_baselines
 from seatview.core import Array
 from seatview.core.options import check_whole
-from seatview.core.rng import derive
+from seatview.core.rng import derive, draw_keys
 from seatview.engine.actions import as_action, as_actions
+from seatview.engine.drivers import first_unmasked
 from seatview.engine.game import Game
 from seatview.engine.policy_copies import PolicyCopies
 from seatview.engine.policy_memory import MAX_MEMORY_SIZE, SeatMemory, as_memory
 from seatview.engine.tables import Observation, Tables
 from seatview.errors import InvalidInput, PolicyError
+from seatview.registry import is_built_in
 
 POLICY_FAILURES = Exception, SystemExit
 """What to catch around a policy's code. Its `sys.exit()` must not end the program, and Ctrl-C must."""
@@ -60,6 +62,11 @@ def has_memory(policy: object) -> bool:
     return is_recurrent(policy) or callable(getattr(policy, "reset", None))
 
 
+def _takes_views(policy: Any, game: Game) -> bool:
+    """It asks the class, since a wrapper that forwards attributes to a bot must not be passed over."""
+    return hasattr(type(policy), "takes_views") and policy.takes_views(game)
+
+
 def policy_stream(seed: int, *owner: str | int) -> np.random.Generator:
     """A random stream for one seat's policy. It says nothing about the seed, and so about the deal."""
     return np.random.default_rng(derive(seed, "policy", *owner))
@@ -80,6 +87,8 @@ class Player:
     """
 
     _memory: SeatMemory | None = None
+    by_view = False
+    """Whether `choose` hands a compiled bot the seat's view, which it would otherwise decode at once."""
 
     def __init__(self, policy: Policy, game: Game, batched: bool = True) -> None:
         self.policy = policy
@@ -91,6 +100,8 @@ class Player:
         self._copies = PolicyCopies(policy) if has_memory(policy) and not self._memory else None
         self.batched = batched and hasattr(policy, "act_batch") and not has_memory(policy)
         """Whether it is asked through `act_batch`. It then remembers nothing, so any `seat` will do."""
+        # Decoding also refuses a view that a faulty game made, so only our own games go without it.
+        self.by_view = self.batched and is_built_in(game.spec) and _takes_views(policy, game)
 
     @property
     def recurrent(self) -> bool:
@@ -136,17 +147,34 @@ class Player:
 
     def choose(self, tables: Tables, rows: Array, seat: int, rng: np.random.Generator) -> Array:
         """One legal action for this seat in each of these games, from its observations alone."""
-        return self.choose_for(tables.observe(rows, np.full(len(rows), seat)), rows, seat, rng)
+        show = tables.views if self.by_view else tables.observe
+        return self.choose_for(show(rows, np.full(len(rows), seat)), rows, seat, rng)
+
+    def choose_by_view(self, tables: Tables, rows: Array, seats: Array, keys: Array) -> Array:
+        """The same for a player that is `by_view`, given a seat and a key from its stream for each game."""
+        seen = tables.views(rows, seats)
+        try:
+            actions = self.policy.act_on_views(seen, keys)  # type: ignore[attr-defined]
+        except POLICY_FAILURES as error:
+            raise self._failure(error) from error
+        return self._legal(actions, seen["action_mask"], rows)
 
     def choose_for(self, obs: Observation, rows: Array, seat: int, rng: np.random.Generator) -> Array:
         """The same, given the observations."""
-        masks = obs["action_mask"].copy()  # the policy may write into what it is given
+        if len(obs["action_mask"]) != len(rows):
+            raise InvalidInput(f"There are {len(rows)} games, but {len(obs['action_mask'])} action masks.")
+        masks = np.array(obs["action_mask"], np.int8, order="C")  # the policy may write into what it is given
         with nullcontext() if getattr(self.policy, "thread_safe", False) else _ONE_AT_A_TIME:
             actions = self._ask(obs, rows, seat, rng)
-        inside = (actions >= 0) & (actions < masks.shape[1])
-        legal = inside & (masks[np.arange(len(masks)), actions * inside] != 0)
-        if not legal.all():
-            first = legal.argmin()
+        return self._legal(actions, masks, rows)
+
+    def _failure(self, error: BaseException, row: int | None = None) -> PolicyFault:
+        return PolicyFault(
+            f"The policy {policy_name(self.policy)} failed with {describe_failure(error)}", row
+        )
+
+    def _legal(self, actions: Array, masks: Array, rows: Array) -> Array:
+        if (first := first_unmasked(masks, actions)) < len(masks):
             refusal = self.game.refusal(int(actions[first]), np.flatnonzero(masks[first]).tolist())
             raise PolicyFault(f"The policy {policy_name(self.policy)} {refusal}", int(rows[first]))
         return actions
@@ -156,6 +184,8 @@ class Player:
         try:
             if self._memory:
                 return self._ask_with_memory(self._memory, obs, rows, seat, rng)
+            if self.by_view and "view" in obs:
+                return self.policy.act_on_views(obs, draw_keys(rng, len(rows)))  # type: ignore[attr-defined]
             if self.batched:
                 return as_actions(self.policy.act_batch(obs, rng), len(rows))  # type: ignore[attr-defined]
             actions = np.empty(len(rows), np.int64)
@@ -164,8 +194,7 @@ class Player:
                 one = {key: batch[index].copy() for key, batch in obs.items()}
                 actions[index] = as_action(self._act(one, row, seat, rng))
         except POLICY_FAILURES as error:
-            name = policy_name(self.policy)
-            raise PolicyFault(f"The policy {name} failed with {describe_failure(error)}", row) from error
+            raise self._failure(error, row) from error
         return actions
 
     def _ask_with_memory(
@@ -186,9 +215,10 @@ def play_to_the_end(
     tables: Tables, players: Sequence[Player], streams: Sequence[np.random.Generator]
 ) -> None:
     """Finish every game, given a player and a random stream for each seat. No call holds two seats."""
-    while not tables.states["done"].all():
+    done, to_move = tables.states["done"], tables.states["to_move"]
+    while not done.all():
         for seat, (player, rng) in enumerate(zip(players, streams, strict=True)):
-            rows = np.flatnonzero((tables.states["to_move"] == seat) & ~tables.states["done"])
+            rows = np.flatnonzero((to_move == seat) & ~done)
             if len(rows):
                 tables.play(rows, player.choose(tables, rows, seat, rng))
 
