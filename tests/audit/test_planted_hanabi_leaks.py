@@ -13,10 +13,12 @@ from seatview.audit.records import Dealer
 from seatview.audit.secrets import check_secrets
 from seatview.audit.twins import check_twins
 from seatview.core import bit, kernel
+from seatview.engine.policy import find_policy
 from seatview.games.hanabi import SPEC
+from seatview.games.hanabi.audits import check_moves
 from seatview.games.hanabi.cards import COLOR, RANK
 
-HONEST, OWN_CARD, STOCK, FULL_HINT, DRAWN_CARD = range(5, 10)
+HONEST, OWN_CARD, STOCK, FULL_HINT, DRAWN_CARD, NEXT_CARD = range(5, 11)
 honest_view, honest_step = SPEC.view, SPEC.step
 
 
@@ -38,6 +40,8 @@ def leaky_step(state, action):
         board.ranks[1 - mover, 0] = bit(RANK[state.hands[1 - mover, 0]])
     if state.rules.lives == DRAWN_CARD and board.stock < stock:
         board.colors[mover, 4] = bit(COLOR[state.hands[mover, 4]])
+    if state.rules.lives == NEXT_CARD and board.hints < hints and stock == 1:
+        board.discards[0] = RANK[state.stock[0]] == 0
 
 
 @kernel
@@ -50,9 +54,9 @@ LEAKY = replace(SPEC, view=leaky_view, step=leaky_step, plausible=any_view, samp
 
 
 def failures(game, make_env=AECEnv):
-    bot = seatview.engine.policy.find_policy("random", game)
+    bot = find_policy("random", game)
     dealer = Dealer(make_env(game, render_mode="ansi"), bot, 0)
-    outcomes = [*check_twins(dealer, bot, 20), *check_secrets(dealer, 300)]
+    outcomes = [*check_twins(dealer, bot, 20), *check_secrets(dealer, 300), check_moves(game, bot, 0, 50)]
     return {each.check: each.detail for each in outcomes if not getattr(each, "passed", True)}
 
 
@@ -74,9 +78,17 @@ def test_a_view_that_reads_a_secret_late_in_the_game(leak, member, field):
     assert f"(field {field})" in found["twins"]
 
 
-@pytest.mark.parametrize(("leak", "field"), [(FULL_HINT, "ranks"), (DRAWN_CARD, "colors")])
+@pytest.mark.parametrize(
+    ("leak", "field"), [(FULL_HINT, "ranks"), (DRAWN_CARD, "colors"), (NEXT_CARD, "discards")]
+)
 def test_a_move_that_tells_more_than_it_should(leak, field):
-    assert f"observation (field {field})" in failures(leaky(leak))["twins"]
+    finding = check_moves(leaky(leak), find_policy("random", leaky(leak)), 0, 50)
+    assert not finding.passed
+    assert f"makes state.board.{field} depend on cards" in finding.detail
+
+
+def test_the_twins_catch_such_a_move_too():
+    assert "observation (field colors)" in failures(leaky(DRAWN_CARD))["twins"]
 
 
 class PeekingInfo(AECEnv):

@@ -54,10 +54,10 @@ def test_both_play_a_card_that_the_hints_make_certain():
     assert table.choices("heuristic") == table.choices("cautious") == {"play 2"}
 
 
-def test_heuristic_saves_a_critical_card_from_the_chop_and_its_partner_keeps_it():
-    table = deal("hanabi", JUNK, "Y5 R4 Y4 R3 B4")
-    assert table.choices("heuristic") == {"hint 1 5"}
-    assert not table.play("hint 1 5").choices("heuristic") & {"discard 1", "play 1"}
+@pytest.mark.parametrize(("oldest", "move"), [("Y2", "play"), ("Y5", "hint")])
+def test_heuristic_puts_off_a_sure_play_to_save_a_critical_card(oldest, move):
+    table = deal("hanabi", f"{oldest} G4 W3 R4 B3", "R1 R3 Y4 G3 B4").play("hint 1 1")
+    assert {choice.split()[0] for choice in table.choices("heuristic")} == {move}
 
 
 def test_heuristic_gives_no_hint_that_would_be_taken_for_a_play():

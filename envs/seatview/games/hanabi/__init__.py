@@ -1,7 +1,7 @@
 """Hanabi, version 0."""
 
 from seatview.core.contract import GameSpec
-from seatview.games.hanabi import actions, cards, options, positions, rules, text, twin, view, worlds
+from seatview.games.hanabi import actions, audits, cards, options, positions, rules, text, twin, view, worlds
 
 SPEC = GameSpec(
     name="hanabi",
@@ -48,4 +48,5 @@ SPEC = GameSpec(
     arrange=positions.arrange,
     pack=cards.pack_labels,
     twin=twin.twin,
+    audits=(audits.check_moves,),
 )
