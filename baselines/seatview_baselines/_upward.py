@@ -10,6 +10,9 @@ def from_training(name: str) -> Callable[..., Any]:
 
 
 _FUNCTIONS = {
-    "load_policy": "seatview_training:load_policy",
+    "blank_custom": "seatview_training.networks.checkpoint:blank_custom",
+    "load_weights": "seatview_training.networks.checkpoint:load_weights",
+    "module_of": "seatview_training.networks.policy:module_of",
+    "run_module": "seatview_training.networks.policy:run_module",
     "lower_bound": "seatview_training.response:lower_bound",
 }

@@ -27,7 +27,7 @@ from seatview.engine.game import Game, GameLike, load_game
 from seatview.engine.policy import POLICY_FAILURES, Policy, policy_name
 from seatview.engine.tables import Observation
 from seatview.errors import InvalidInput, SeatviewError
-from seatview_baselines._upward import from_training
+from seatview_baselines.networks.checkpoint import load_policy as load_checkpoint
 from seatview_baselines.registry import available, entries
 from seatview_baselines.solvers.folder import holds_solution, solution_folder
 from seatview_baselines.solvers.solution import load_policy as load_solution
@@ -108,7 +108,7 @@ def _open_checkpoint(path: Path, game: Game, options: dict[str, Any]) -> Policy:
         raise InvalidInput(f"There is no checkpoint folder at {path}.")
     if holds_solution(solution_folder(user_path(path))):
         return load_solution(user_path(path), game, options)
-    return from_training("load_policy")(user_path(path), game, **options)
+    return load_checkpoint(user_path(path), game, **options)
 
 
 def _import(name: str) -> Any:

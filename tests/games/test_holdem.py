@@ -177,7 +177,11 @@ def expected(table):
 @pytest.mark.parametrize("known", [3, 4])
 def test_an_all_in_after_the_flop_is_worth_the_mean_of_every_board(known):
     """With a side pot, and a folded hand whose cards cannot come."""
-    game, hands, board = no_limit(11, 40, 60, 60), ("AH KH", "9S 9D", "8C TC", "5H 6H"), ("2H", "7H", "9C", "JD")
+    game, hands, board = (
+        no_limit(11, 40, 60, 60),
+        ("AH KH", "9S 9D", "8C TC", "5H 6H"),
+        ("2H", "7H", "9C", "JD"),
+    )
     moves = ["call", "fold", "call", "call", *["call"] * 3 * (known - 3), "all in", "all in", "call"]
     rest = set(LABELS) - {*" ".join(hands).split(), *board[:known]}
     tables = (

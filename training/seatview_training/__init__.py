@@ -6,7 +6,7 @@ from seatview_baselines.networks.learned import missing_for_training
 
 if missing := missing_for_training():
     raise MissingExtra(
-        f"Training, checkpoints and learned need {', '.join(missing)}. "
+        f"Training and torch modules need {', '.join(missing)}. "
         'Install seatview with its train extra: run pip install ".[train]" in its folder, '
         f"or anywhere pip install {' '.join(missing)}"
     )

@@ -2,6 +2,7 @@
 
 import copy
 import warnings
+from functools import cached_property
 from typing import Any
 
 import torch
@@ -9,21 +10,32 @@ from torch import Tensor, nn
 
 from seatview._support.naming import describe_failure
 from seatview.engine.game import Game
-from seatview.engine.policy import find_policy, policy_name
+from seatview.engine.policy import Policy, find_policy, policy_name
 from seatview.errors import InvalidInput, PolicyError
+from seatview_baselines.networks.policy import TrainedPolicy, new_policy
 from seatview_baselines.probabilities import stated_probabilities
 from seatview_training.config.settings import PAST, Settings
+from seatview_training.experience import Experience
 from seatview_training.networks.network import (
     Critic,
-    build,
-    build_custom,
     has_bfloat16,
     masked_log_probs,
+    memory_size,
     mixed_precision,
+    new_actor,
     shape_of,
 )
-from seatview_training.networks.tensors import Tensors, copied, under
+from seatview_training.networks.tensors import (
+    Storable,
+    Tensors,
+    copied,
+    restore_together,
+    stored_together,
+    under,
+)
+from seatview_training.processes import Processes
 
+ADAM_EPSILON = 1e-5
 _LEAST_PROB = 1e-6  # keeps the KL divergence finite where a reference never plays a legal move
 
 
@@ -33,18 +45,20 @@ class Diverged(InvalidInput):
 
 
 class Learner:
-    def __init__(self, game: Game, settings: Settings, device: torch.device) -> None:
+    """It computes with torch. `actor` is the network to train, by default a new one."""
+
+    def __init__(
+        self, game: Game, settings: Settings, device: torch.device, actor: nn.Module | None = None
+    ) -> None:
         self._game, self.settings, self.device = game, settings, device
         if settings.bfloat16 and not has_bfloat16(device.type):
             warnings.warn(f"This {device.type} has no bfloat16, so training is in float32.", stacklevel=1)
         self.shape = shape_of(game, settings)
-        is_custom = self.shape["kind"] == "custom"
-        actor = build_custom(game, settings.network) if is_custom else build(game, self.shape)
-        self.actor = actor.to(device).eval()
+        self.actor = (new_actor(game, settings) if actor is None else actor).to(device).eval()
+        self.memory_size = memory_size(self.actor)
         self.critic = Critic(game, settings.critic_hidden).to(device) if settings.critic else None
         self.trained: list[nn.Module] = [self.actor] if self.critic is None else [self.actor, self.critic]
         self.parameters = [weight for network in self.trained for weight in network.parameters()]
-        self.optimiser = torch.optim.Adam(self.parameters, eps=1e-5, fused=True)
 
         self._reference: Any = None if settings.reference is None else find_policy(settings.reference, game)
         if self._reference is not None and not settings.magnet:
@@ -54,19 +68,65 @@ class Learner:
                 f"The reference {policy_name(self._reference)} has no probabilities. Use random or a "
                 "checkpoint, or clone it and leave reference out."
             )
-        self._magnet = self._frozen() if settings.magnet and self._reference is None else None
-        self.past = [self._frozen()] if any(policy == PAST for policy, _ in settings.opponents) else []
+        self._magnet = frozen(self.actor) if settings.magnet and self._reference is None else None
+        self.past = [frozen(self.actor)] if any(policy == PAST for policy, _ in settings.opponents) else []
         self._stored_past: Tensors = {}
+        self.responses: list[Policy] = []
+        """Those of a league, which keeps this list."""
+        self.companions: dict[str, Storable] = {}
+        """What is stored along with it, by prefix."""
+
+    @cached_property
+    def optimiser(self) -> torch.optim.Adam:
+        return torch.optim.Adam(self.parameters, eps=ADAM_EPSILON, fused=True)
+
+    def live_policy(self, greedy: bool) -> TrainedPolicy:
+        """The actor as a policy that changes as it learns."""
+        return new_policy(self._game, self.actor, greedy, "learner")
+
+    def minibatches(self, played: Experience, count: int) -> list[Tensor]:
+        """The usable rows, shuffled and cut into so many parts."""
+        return list(played.usable[torch.randperm(len(played.usable))].tensor_split(count))
 
     def evaluate_actions(self, observations: Tensor, masks: Tensor, states: Tensor) -> tuple[Tensor, Tensor]:
         """Log-probabilities of the actions, and values. Only the critic, if there is one, gets the states."""
         with mixed_precision(self.settings):
             logits, values = self._forward(self.actor, observations)
-            if self.critic is not None:
-                values = self.critic(states.to(self.device))
-        return masked_log_probs(logits.float(), masks.to(self.device)), values.float()
+        return self._finish(logits, values, masks, states)
 
     judge = evaluate_actions  # its earlier name
+
+    def evaluate_rows(self, played: Experience, rows: Tensor) -> tuple[Tensor, Tensor]:
+        """The same of one of `minibatches`, to learn from."""
+        with mixed_precision(self.settings):
+            logits, values = self._forward_rows(self.actor.train(), played, rows)
+        self.actor.eval()
+        return self._finish(logits, values, played.masks[rows], played.states[rows])
+
+    def step(self, learning_rate: float, processes: Processes) -> None:
+        """One step of Adam along the gradient, which is then cleared."""
+        processes.share_gradients(self.parameters)
+        for network in self.trained:
+            if not torch.nn.utils.clip_grad_norm_(
+                network.parameters(), self.settings.max_grad_norm
+            ).isfinite():
+                raise Diverged
+        self.optimiser.param_groups[0]["lr"] = learning_rate
+        self.optimiser.step()
+        self.optimiser.zero_grad()
+
+    def forget_moments(self) -> None:
+        """Start Adam afresh."""
+        self.optimiser.state.clear()
+
+    @torch.no_grad()
+    def reference_rows(self, played: Experience, rows: Tensor) -> Tensor:
+        """The `reference` of one of `minibatches`."""
+        if self._magnet is None:
+            return self.reference(played.observations[rows], played.masks[rows])
+        with mixed_precision(self.settings):
+            logits, _ = self._forward_rows(self._magnet, played, rows)
+        return masked_log_probs(logits.float(), played.masks[rows].to(self.device))
 
     @torch.no_grad()
     def reference(self, observations: Tensor, masks: Tensor) -> Tensor:
@@ -86,7 +146,7 @@ class Learner:
             for slow, fast in zip(self._magnet.parameters(), self.actor.parameters(), strict=True):
                 slow.lerp_(fast, 1.0 if cloning else self.settings.magnet_rate)
         if 0 < len(self.past) < self.settings.snapshots and spent * self.settings.snapshots >= len(self.past):
-            self.past.append(self._frozen())
+            self.past.append(frozen(self.actor))
 
     def stored(self) -> Tensors:
         for number, network in enumerate(self.past):  # these never change, so each is copied once
@@ -95,9 +155,7 @@ class Learner:
         tensors = dict(self._stored_past)
         for name, network in self._changing().items():
             tensors |= copied(network.state_dict(), f"{name}.")
-        for number, moments in self.optimiser.state_dict()["state"].items():
-            tensors |= copied(moments, f"adam.{number}.")
-        return tensors
+        return tensors | self._stored_moments() | stored_together(self.companions)
 
     def restore(self, tensors: Tensors) -> None:
         for name, network in self._changing().items():
@@ -105,15 +163,36 @@ class Learner:
         self.past.clear()
         self._stored_past = {}
         while weights := under(f"past.{len(self.past)}.", tensors):
-            self.past.append(self._frozen())
+            self.past.append(frozen(self.actor))
             self.past[-1].load_state_dict(weights)
+        self._restore_moments(tensors)
+        restore_together(self.companions, tensors)
+
+    def _stored_moments(self) -> Tensors:
+        state = self.optimiser.state_dict()["state"]
+        return {
+            name: tensor
+            for number in state
+            for name, tensor in copied(state[number], f"adam.{number}.").items()
+        }
+
+    def _restore_moments(self, tensors: Tensors) -> None:
         moments = {number: under(f"adam.{number}.", tensors) for number in range(len(self.parameters))}
         state = {number: copied(each) for number, each in moments.items() if each}
         self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": state})
 
-    def _forward(self, actor: nn.Module, observations: Tensor) -> tuple[Tensor, Tensor]:
+    def _finish(self, logits: Tensor, values: Tensor, masks: Tensor, states: Tensor) -> tuple[Tensor, Tensor]:
+        if self.critic is not None:
+            with mixed_precision(self.settings):
+                values = self.critic(states.to(self.device))
+        return masked_log_probs(logits.float(), masks.to(self.device)), values.float()
+
+    def _forward_rows(self, actor: nn.Module, played: Experience, rows: Tensor) -> tuple[Tensor, ...]:
+        return self._forward(actor, played.observations.index_select(0, rows))
+
+    def _forward(self, actor: nn.Module, *inputs: Tensor) -> tuple[Tensor, ...]:
         try:
-            return actor(observations.to(self.device))
+            return actor(*(each.to(self.device) for each in inputs))
         except SystemExit as error:
             if self.shape["kind"] != "custom":  # it comes from the caller's signal handler
                 raise
@@ -125,7 +204,9 @@ class Learner:
         networks = {"actor": self.actor, "critic": self.critic, "magnet": self._magnet}
         return {name: network for name, network in networks.items() if network is not None}
 
-    def _frozen(self) -> nn.Module:
-        frozen = copy.deepcopy(self.actor).requires_grad_(False)
-        frozen.zero_grad()
-        return frozen
+
+def frozen(network: nn.Module) -> nn.Module:
+    """A copy that does not learn."""
+    twin = copy.deepcopy(network).requires_grad_(False)
+    twin.zero_grad()
+    return twin

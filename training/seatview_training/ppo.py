@@ -1,27 +1,31 @@
 """Masked PPO, with cloning before it and magnetic mirror descent as options of the same loop."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from seatview._compiler.thread_pool import usable_cores
 from seatview._support.console import progress_bar
+from seatview.core import Array
 from seatview.core.rng import derive
 from seatview.engine.game import GameLike, load_game
+from seatview_baselines.networks.policy import TrainedPolicy
+from seatview_training.assembly import assemble, is_compiled
+from seatview_training.compiled.learner import CompiledLearner
 from seatview_training.config.presets import preset
 from seatview_training.config.settings import Settings
-from seatview_training.learner import Diverged, Learner
-from seatview_training.networks.policy import NetworkPolicy
+from seatview_training.experience import Experience
+from seatview_training.league import League
+from seatview_training.learner import Learner
+from seatview_training.networks.policy import policy_of
 from seatview_training.networks.sizes import check_fits
 from seatview_training.processes import Processes, join
-from seatview_training.rollout import Experience, Rollouts
 from seatview_training.run_folder.callbacks import OnUpdate
 from seatview_training.run_folder.folder import stored_settings
 from seatview_training.run_folder.run import Run
+from seatview_training.torch_state import own_torch, seed_torch
 
 METRICS = "policy_loss", "value_loss", "entropy", "magnet_kl", "approx_kl", "clipped"
 
@@ -34,7 +38,7 @@ def train(
     resume: bool = False,
     progress: bool = True,
     on_update: OnUpdate = None,
-) -> NetworkPolicy:
+) -> TrainedPolicy:
     """Train an agent in the new folder `out`, or with `resume` go on with the run there, and return it.
 
     Ctrl-C saves the run as it stood after the last update.
@@ -49,10 +53,11 @@ def train(
     """
     loaded = load_game(game)
     settings = settings or (stored_settings(out) if resume else preset(loaded))
-    with join(settings.device) as processes, _own_torch(settings, processes.device):
+    torch_threads = 1 if is_compiled(loaded, settings) else settings.threads
+    with join(settings.device) as processes, own_torch(settings.seed, torch_threads, processes.device):
         check_fits(loaded, settings, processes.device)
-        learner = Learner(loaded, settings, processes.device)
-        games = Rollouts(loaded, learner, processes.rank)
+        learner, games = assemble(loaded, settings, processes)
+        league = League(loaded, learner, games, processes) if settings.league else None
         with (
             Run(out, loaded, learner, games, processes, resume, on_update) as run,
             progress_bar(f"Training on {loaded}", progress and processes.leads) as report,
@@ -60,22 +65,25 @@ def train(
             while (spent := run.spent) < 1 and not run.stopped:
                 # Each update has random streams of its own, so a resumed run needs none from the last.
                 rng = np.random.default_rng(derive(settings.seed, "update", run.updates, processes.rank))
-                _seed_torch(int(rng.integers(2**63)), processes.device)
+                seed_torch(int(rng.integers(2**63)), processes.device)
                 cloning = settings.clone is not None and spent < settings.clone_share
                 metrics = update(learner, games.collect(rng, cloning), processes, spent, cloning)
                 learner.follow_up(spent, cloning)
+                if league:
+                    stage, played = league.advance(spent), league.games.collect(rng)
+                    metrics["response_value"] = played.mean_return()
+                    update(league.learner, played, processes, stage, cloning=False)
                 run.record(metrics)
                 report(run.spent, run.news)
-    return NetworkPolicy(loaded, learner.actor.cpu(), settings.greedy, str(out))
+    return policy_of(loaded, learner.actor.cpu(), settings.greedy, str(out))
 
 
 def update(
     learner: Learner, played: Experience, processes: Processes, spent: float, cloning: bool
 ) -> dict[str, float]:
     """Improve the networks on one rollout, and return the means of the METRICS."""
-    settings, optimiser = learner.settings, learner.optimiser
-    learning_rate = settings.clone_learning_rate if cloning else settings.learning_rate
-    optimiser.param_groups[0]["lr"] = learning_rate * (1 - spent)
+    settings = learner.settings
+    learning_rate = (settings.clone_learning_rate if cloning else settings.learning_rate) * (1 - spent)
     entropy_bonus = settings.entropy + (settings.entropy_end - settings.entropy) * spent
     # All processes must take the same number of steps, and scale their advantages alike.
     own = played.advantages[played.usable].double()
@@ -87,37 +95,30 @@ def update(
     advantages = (played.advantages - mean) / (max(squares / decisions - mean**2, 0) ** 0.5 + 1e-8)
     played = played._replace(advantages=advantages)
 
-    minibatch_metrics = []
-    learner.actor.train()
+    backward = learner.backward if isinstance(learner, CompiledLearner) else partial(_backward, learner)
+    metrics = []
     for _ in range(settings.epochs):
-        shuffled = played.usable[torch.randperm(len(played.usable))]
-        for rows in shuffled.tensor_split(max(round(decisions / settings.minibatch), 1)):
-            optimiser.zero_grad()
+        for rows in learner.minibatches(played, max(round(decisions / settings.minibatch), 1)):
             if len(rows):
-                loss, metrics = _loss(learner, played, rows, entropy_bonus, cloning)
-                loss.backward()
-                minibatch_metrics.append(metrics)
-            processes.share_gradients(learner.parameters)
-            for network in learner.trained:
-                if not torch.nn.utils.clip_grad_norm_(
-                    network.parameters(), settings.max_grad_norm
-                ).isfinite():
-                    raise Diverged
-            optimiser.step()
-    learner.actor.eval()
-    no_metrics = torch.zeros(len(METRICS), dtype=torch.float32)
-    means = torch.stack(minibatch_metrics or [no_metrics]).mean(dim=0).cpu()
-    return dict(zip(METRICS, processes.mean(means).tolist(), strict=True))
+                metrics.append(backward(played, rows, entropy_bonus, cloning))
+            learner.step(learning_rate, processes)
+    means = np.mean(metrics, axis=0, dtype=float) if metrics else np.zeros(len(METRICS))
+    return dict(zip(METRICS, processes.mean(torch.from_numpy(means)).tolist(), strict=True))
 
 
-def _loss(
+def _backward(
     learner: Learner, played: Experience, rows: Tensor, entropy_bonus: float, cloning: bool
-) -> tuple[Tensor, Tensor]:
-    """The loss of a minibatch, and its METRICS."""
-    settings = learner.settings
-    observations, masks, states, *rest = (column.index_select(0, rows) for column in played[:-1])
-    actions, old_log_probs, advantages, returns = (column.to(learner.device) for column in rest)
-    log_probs, values = learner.evaluate_actions(observations, masks, states)
+) -> Array:
+    """Find the gradient of a minibatch's loss, and return its METRICS.
+
+    `compiled/gradient.py` is the same for the shipped networks. To try a change here, set `compiled=False`.
+    """
+    settings, columns = (
+        learner.settings,
+        (played.actions, played.log_probs, played.advantages, played.returns),
+    )
+    actions, old_log_probs, advantages, returns = (column[rows].to(learner.device) for column in columns)
+    log_probs, values = learner.evaluate_rows(played, rows)
     probs, action_log_probs = log_probs.exp(), log_probs.gather(1, actions[:, None]).squeeze(1)
 
     value_loss = (values - returns).square().mean()
@@ -133,32 +134,8 @@ def _loss(
         approx_kl = (ratio * log_ratio - ratio + 1).mean()
         clipped = (clipped_ratio != ratio).float().mean()
         if settings.magnet:
-            magnet_kl = (probs * (log_probs - learner.reference(observations, masks))).sum(dim=1).mean()
+            magnet_kl = (probs * (log_probs - learner.reference_rows(played, rows))).sum(dim=1).mean()
         loss = policy_loss - entropy_bonus * entropy + settings.magnet * magnet_kl
         loss = loss + settings.proximal * approx_kl
-    metrics = torch.stack([policy_loss, value_loss, entropy, magnet_kl, approx_kl, clipped]).detach()
-    return loss + settings.value_weight * value_loss, metrics
-
-
-def _seed_torch(seed: int, device: torch.device) -> None:
-    torch.default_generator.manual_seed(seed)
-    if device.type == "cuda":
-        torch.cuda.default_generators[device.index].manual_seed(seed)
-
-
-@contextmanager
-def _own_torch(settings: Settings, device: torch.device) -> Iterator[None]:
-    """Set torch's global seed and thread count, and put the caller's back afterwards."""
-    before = torch.get_num_threads()
-    with torch.random.fork_rng(devices=[device] if device.type == "cuda" else []):
-        _seed_torch(derive(settings.seed, "torch"), device)
-        torch.set_num_threads(min(settings.threads, usable_cores()))
-        try:
-            yield
-        except RuntimeError as error:
-            # The allocator for the processor has no exception of its own.
-            if isinstance(error, torch.cuda.OutOfMemoryError) or "DefaultCPUAllocator" in str(error):
-                raise MemoryError("Lower num_envs or minibatch, or use narrower layers.") from error
-            raise
-        finally:
-            torch.set_num_threads(before)
+    (loss + settings.value_weight * value_loss).backward()
+    return torch.stack([policy_loss, value_loss, entropy, magnet_kl, approx_kl, clipped]).numpy(force=True)

@@ -2,18 +2,21 @@
 
 import numpy as np
 
+from seatview._compiler.thread_pool import ThreadPool
 from seatview.api.batch import Batch, Step
-from seatview.core import Array
+from seatview.core import Array, driver
 from seatview.core.base import WAIT
 from seatview.engine.game import Game
+
+_TRIALS, _LONGEST_STAGGER = 16, 256  # games that measure an episode, and moves
 
 
 class ReplayableBatch(Batch):
     """Moves outlast any change to the layout of a state, and are checked again when they are replayed."""
 
-    def __init__(self, game: Game, num_envs: int, seed: int) -> None:
-        super().__init__(game, num_envs, seed=seed)
-        self._history = np.zeros((num_envs, 0), np.int16)
+    def __init__(self, game: Game, num_envs: int, seed: int, threads: int = 1) -> None:
+        super().__init__(game, num_envs, seed=seed, threads=threads)
+        self._history = np.zeros((num_envs, 1), np.int16)
         self._lengths = np.zeros(num_envs, np.int64)
 
     @property
@@ -21,13 +24,25 @@ class ReplayableBatch(Batch):
         """How many have finished."""
         return int(self._tables.states["episode"].sum()) - self.num_envs
 
+    @property
+    def pool(self) -> ThreadPool:
+        """Other work on the same rows shares it, so that each thread keeps the rows that its cache holds."""
+        return self._pool
+
     def play(self, actions: Array, out: Step) -> None:
         self.step(actions, out=out)
-        if self._lengths.max() == (room := self._history.shape[1]):
-            self._history = np.pad(self._history, ((0, 0), (0, room + 1)))
-        self._history[self._tables.rows, self._lengths] = actions
-        self._history[out.done] = WAIT
-        self._lengths = (self._lengths + 1) * ~out.done
+        self._note(actions, out.done)
+
+    def stagger(self, wanted: Array, rng: np.random.Generator, out: Step) -> None:
+        """Play random moves in the wanted games, to spread them evenly over the length of an episode.
+
+        Otherwise all games of a fixed length would stay in step, and each rollout would see one phase alone.
+        """
+        length = _shortest_episode(self.game, int(rng.integers(2**63)))
+        moves = rng.permutation(self.num_envs) * length // self.num_envs * wanted
+        for move in range(moves.max()):
+            actions = np.where(moves > move, self.random_actions(), WAIT)
+            self._note(actions, self._cycle(actions, out).done)
 
     def state_from(self, rows: Array, seats: Array) -> Array:
         """Privileged: in these games, every seat's observation end to end, from these seats on."""
@@ -42,7 +57,7 @@ class ReplayableBatch(Batch):
 
     def restore(self, stored: dict[str, Array], out: Step) -> None:
         tables = self._tables
-        self._history, self._lengths = stored["history"].copy(), stored["lengths"].copy()
+        self._history, self._lengths = np.pad(stored["history"], ((0, 0), (0, 1))), stored["lengths"].copy()
         tables.states["episode"] = stored["episode"] - 1
         tables.begin(tables.rows)
         for move in range(self._lengths.max()):
@@ -51,3 +66,33 @@ class ReplayableBatch(Batch):
             tables.judge(rows, actions, self._referee)
             tables.play(rows, actions)
         self._cycle(np.full(self.num_envs, WAIT), out)
+
+    def _note(self, actions: Array, done: Array) -> None:
+        if _append(self._history, self._lengths, actions, done) == (room := self._history.shape[1]):
+            self._history = np.pad(self._history, ((0, 0), (0, room)))
+
+
+@driver
+def _append(history: Array, lengths: Array, actions: Array, done: Array) -> int:
+    """Add each game's action to its history, or clear that of a finished game. Return the longest length."""
+    longest = 0
+    for game in range(len(lengths)):
+        if done[game]:
+            for move in range(lengths[game]):
+                history[game, move] = WAIT
+            lengths[game] = 0
+        elif actions[game] != WAIT:
+            history[game, lengths[game]] = actions[game]
+            lengths[game] += 1
+        longest = max(longest, lengths[game])
+    return longest
+
+
+def _shortest_episode(game: Game, seed: int) -> int:
+    """Of a few that are played at random, in moves."""
+    trials = Batch(game, _TRIALS, seed=seed)
+    trials.reset()
+    for length in range(1, _LONGEST_STAGGER):
+        if trials.step(trials.random_actions()).done.any():
+            return length
+    return _LONGEST_STAGGER

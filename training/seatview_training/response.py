@@ -14,12 +14,9 @@ from seatview_baselines.arena.duplicate import check_effort
 from seatview_baselines.exploit.results import LowerBound
 from seatview_baselines.exploit.scoring import score_response
 from seatview_training.config.presets import suited_to
-from seatview_training.config.settings import layered, read_settings
+from seatview_training.config.settings import RESPONSE_ENTROPY, layered, read_settings
 from seatview_training.networks.checkpoint import read_description
 from seatview_training.ppo import train
-
-# Against a frozen policy a learner settles early on the first line that pays. This keeps it looking.
-_ENTROPY = 0.3
 
 
 def lower_bound(
@@ -52,6 +49,6 @@ def lower_bound(
 
 def _suited_to_a_response(game: Game) -> dict[str, Any]:
     """A preset may hold an agent near a mixed equilibrium, but a best response need not mix at all."""
-    settings = {**suited_to(game), "entropy_end": 0.0, "magnet": 0.0}
+    settings = {**suited_to(game), "entropy_end": 0.0, "magnet": 0.0, "league": 0.0}
     is_warm = layered(settings).clone is not None  # a large bonus would undo the warm start
-    return settings if is_warm else settings | {"entropy": _ENTROPY}
+    return settings if is_warm else settings | {"entropy": RESPONSE_ENTROPY}

@@ -1,7 +1,5 @@
 """Play on the batch, written straight into the arrays that the update reads."""
 
-from typing import NamedTuple
-
 import numpy as np
 import torch
 from torch import Tensor
@@ -11,29 +9,11 @@ from seatview.core import Array
 from seatview.core.rng import derive
 from seatview.engine.game import Game
 from seatview_training.advantages import credit_seats
+from seatview_training.experience import Experience
 from seatview_training.learner import Diverged, Learner
-from seatview_training.networks.tensors import Tensors
+from seatview_training.networks.tensors import Storable, Tensors, restore_together, stored_together
 from seatview_training.replayable import ReplayableBatch
 from seatview_training.seating import Seating, ask
-
-
-class Experience(NamedTuple):
-    """One row for each move. Only the rows in `usable` are decisions to learn from."""
-
-    observations: Tensor
-    masks: Tensor
-    states: Tensor
-    """For the critic. Without one, the rows are empty."""
-    actions: Tensor
-    log_chances: Tensor
-    """`log_probs`, by its released name, which callers may pass."""
-    advantages: Tensor
-    returns: Tensor
-    usable: Tensor
-
-    @property
-    def log_probs(self) -> Tensor:
-        return self.log_chances
 
 
 class Rollouts:
@@ -46,8 +26,11 @@ class Rollouts:
     def __init__(self, game: Game, learner: Learner, process: int = 0) -> None:
         self._learner = learner
         self.settings = settings = learner.settings
-        self._seating = Seating(game, settings, learner.past)
-        self.batch = ReplayableBatch(game, settings.num_envs, derive(settings.seed, "training", process))
+        self._seating = Seating(game, settings, learner.past, learner.responses)
+        num_envs, seed = settings.learner_envs, derive(settings.seed, "training", process)
+        self.batch = ReplayableBatch(game, num_envs, seed, self._threads())
+        self.companions: dict[str, Storable] = {}
+        """What is stored along with it, by prefix."""
         self._start = game.num_seats
         self._stop = self._start + settings.rollout
         # Points are brought near the size of a win, for which the settings are made.
@@ -56,7 +39,7 @@ class Rollouts:
             1.0 if game.rules.reward == "win" else 1 / max((rules.most_points - rules.least_points) / 4, 1)
         )
 
-        shape = (self._stop + 1, settings.num_envs)
+        shape = (self._stop + 1, num_envs)
         self._observations = np.zeros((*shape, game.observation_size), np.float32)
         self._masks = np.zeros((*shape, game.num_actions), np.int8)
         self._states = np.zeros(
@@ -80,7 +63,8 @@ class Rollouts:
 
         self.batch.reset(out=self._after(self._stop - 1))
         seating_rng = np.random.default_rng(derive(settings.seed, "seating", process))
-        self._seating.draw(np.arange(settings.num_envs), seating_rng)
+        self._seating.draw(np.arange(num_envs), seating_rng)
+        self.batch.stagger(self._seating.may_join_late(), seating_rng, self._after(self._stop - 1))
 
     @torch.no_grad()
     def collect(self, rng: np.random.Generator, cloning: bool = False) -> Experience:
@@ -89,8 +73,8 @@ class Rollouts:
         for time in range(self._start, self._stop):
             self._move(time, rng, cloning)
             self.batch.play(self._actions[time], self._after(time))
-            self._seating.draw(np.flatnonzero(self._done[time]), rng)
-        self._evaluate(self._stop)  # for its values
+            self._begin_episodes(np.flatnonzero(self._done[time]), rng)
+        self._decide(self._stop, rng, are_given=True)  # for its values
 
         settings, span = self.settings, slice(self._stop)
         credit = credit_seats(
@@ -112,40 +96,52 @@ class Rollouts:
 
     def stored(self) -> Tensors:
         """All that the next rollout depends on."""
-        arrays = self._carried | self.batch.stored() | {"seating": self._seating.drawn.copy()}
-        return {name: torch.from_numpy(np.ascontiguousarray(array)) for name, array in arrays.items()}
+        arrays = self._carried | self.batch.stored() | self._seating.stored()
+        own = {name: torch.from_numpy(np.ascontiguousarray(array)) for name, array in arrays.items()}
+        return own | stored_together(self.companions)
 
     def restore(self, tensors: Tensors) -> None:
         arrays = {name: tensor.numpy() for name, tensor in tensors.items()}
         self._carried = {name: arrays[name] for name in self._carried}
-        self._seating.drawn[:] = arrays["seating"]
+        self._seating.restore(arrays)
+        restore_together(self.companions, tensors)
         self.batch.restore(arrays, self._after(self._stop - 1))
 
-    def _evaluate(self, time: int) -> tuple[Array, Tensor]:
-        """The games in which the learner has a choice, and its log-probs. A forced move teaches nothing."""
-        seats, masks = self._seats[time], self._masks[time]
-        self._decided[time] = (masks.sum(axis=1, dtype=np.int16) > 1) & self._seating.is_learners(seats)
-        games = np.flatnonzero(self._decided[time])
-        if not len(games):
-            return games, torch.zeros(0, masks.shape[1], dtype=torch.float32)
-        if self.settings.critic:
-            self._states[time, games] = self.batch.state_from(games, seats[games])
-        inputs = (array[time, games] for array in (self._observations, self._masks, self._states))
-        log_probs, values = self._learner.evaluate_actions(*map(torch.from_numpy, inputs))
-        self._values[time, games] = values.cpu().numpy()
-        return games, log_probs.cpu()
+    def _threads(self) -> int:
+        return 1  # torch has the others
 
     def _move(self, time: int, rng: np.random.Generator, cloning: bool) -> None:
         obs = {"observation": self._observations[time], "action_mask": self._masks[time]}
-        seats, actions, teacher = self._seats[time], self._actions[time], self._seating.teacher
-        games, log_probs = self._evaluate(time)
-        actions[:] = self._masks[time].argmax(axis=1)
-        if cloning and teacher:
+        seats, actions = self._seats[time], self._actions[time]
+        if teacher := self._seating.teacher if cloning else None:
             ask(teacher, obs, seats, np.flatnonzero(self._seating.is_learners(seats)), actions, rng)
-        else:
-            actions[games] = _sample(log_probs)
-        self._log_probs[time, games] = log_probs.numpy()[np.arange(len(games)), actions[games]]
+        self._decide(time, rng, are_given=teacher is not None)
         self._seating.reply(obs, seats, actions, rng)
+
+    def _decide(self, time: int, rng: np.random.Generator, are_given: bool) -> None:
+        """Write the learner's actions, unless they are given, with their log-probs and the values.
+
+        A forced move teaches nothing, so it is no decision.
+        """
+        seats, masks, actions = self._seats[time], self._masks[time], self._actions[time]
+        self._decided[time] = (masks.sum(axis=1, dtype=np.int16) > 1) & self._seating.is_learners(seats)
+        if not are_given:
+            actions[:] = masks.argmax(axis=1)
+        if len(games := np.flatnonzero(self._decided[time])):
+            if self.settings.critic:
+                self._states[time, games] = self.batch.state_from(games, seats[games])
+            log_probs, values = (each.cpu() for each in self._evaluate(time, games))
+            if not are_given:
+                actions[games] = _sample(log_probs)
+            self._log_probs[time, games] = log_probs.numpy()[np.arange(len(games)), actions[games]]
+            self._values[time, games] = values.numpy()
+
+    def _evaluate(self, time: int, games: Array) -> tuple[Tensor, Tensor]:
+        inputs = (array[time, games] for array in (self._observations, self._masks, self._states))
+        return self._learner.evaluate_actions(*map(torch.from_numpy, inputs))
+
+    def _begin_episodes(self, games: Array, rng: np.random.Generator) -> None:
+        self._seating.draw(games, rng)
 
     def _after(self, time: int) -> Step:
         following = self._observations[time + 1], self._masks[time + 1], self._seats[time + 1]

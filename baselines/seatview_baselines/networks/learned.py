@@ -11,10 +11,10 @@ from seatview.engine.game import Game, load_game
 from seatview.engine.policy import Policy
 from seatview.errors import InvalidInput
 from seatview.registry import BUILT_IN, takes_after_built_in
-from seatview_baselines._upward import from_training
+from seatview_baselines.networks.checkpoint import load_policy
 
 AGENTS = Path(__file__).parents[1] / "agents"
-_TRAIN_EXTRA = "torch", "safetensors", "tensorboard", "matplotlib", "tomli_w", "filelock"
+_TRAIN_EXTRA = "torch", "tensorboard", "matplotlib", "tomli_w"
 
 
 def missing_for_training() -> list[str]:
@@ -38,7 +38,7 @@ def _meant_for(game: Game) -> dict[Game, Path]:
 
 
 def can_play(game: Game) -> bool:
-    return any(map(game.plays_like, _meant_for(game))) and not missing_for_training()
+    return any(map(game.plays_like, _meant_for(game)))
 
 
 def learned(game: Game, /, **options: Any) -> Policy:
@@ -46,7 +46,7 @@ def learned(game: Game, /, **options: Any) -> Policy:
         raise unknown("learned option", name, ["greedy"])
     for trained_on, folder in _meant_for(game).items():
         if trained_on.plays_like(game):
-            agent = from_training("load_policy")(folder, game, **options)
+            agent = load_policy(folder, game, **options)
             agent.name = format_call("learned", options)
             return agent
     others = " and ".join(map(str, _meant_for(game)))

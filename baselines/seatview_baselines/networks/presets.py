@@ -6,6 +6,8 @@ from functools import cache
 from typing import Any
 
 from seatview.core.contract import GameSpec
+from seatview.engine.game import Game
+from seatview.errors import InvalidInput
 from seatview.registry import supplied
 from seatview_baselines.networks.features import Features
 
@@ -25,3 +27,10 @@ class Preset:
 def preset_for(spec: GameSpec) -> Preset:
     """The game's own, or one that changes nothing."""
     return supplied(spec, spec.preset, "seatview_baselines.bots.{}.features:PRESET", Preset) or Preset({})
+
+
+def features_for(game: Game) -> Features:
+    """Those of the network `moves`."""
+    if features := preset_for(game.spec).features:
+        return features
+    raise InvalidInput(f"{game.name} has no features for the network moves. Use mlp, or your own.")

@@ -16,13 +16,14 @@ from seatview._support.naming import merge_options, plain, shown, unknown
 from seatview.api.opponents import read_pool
 from seatview.core.options import Option, Real, Switch, Whole, Wholes, whole_if_exact
 from seatview.core.rng import check_seed
-from seatview.engine.policy import policy_name
+from seatview.engine.policy import is_recurrent, policy_name
 from seatview.errors import InvalidInput
+from seatview_baselines.networks.shapes import HIDDEN
 
 FORMAT = 1
 MAX_ROLLOUT = 2**22  # decisions held in memory at once
-HIDDEN = Wholes((), 1, 16_384, 16, "")
 _KEEP_AT = Wholes((), 0, 10**15, 1000, "")
+RESPONSE_ENTROPY = 0.3  # a response settles early on the first line that pays, unless this keeps it looking
 SELF, PAST, NONE = "self", "past", "none"
 POLICY_SETTINGS = ("opponents", "clone", "reference", "score_against")
 BUDGET = ("minutes", "steps")
@@ -42,7 +43,7 @@ class Settings:
     """Decides the deals, the first weights and the sampled moves."""
 
     network: str | Callable[..., Any] = "mlp"
-    """`mlp`, `moves`, or your own: a class or `module:attribute`, called with the game."""
+    """`mlp`, `moves`, `gru`, or your own: a class or `module:attribute`, called with the game."""
     hidden: tuple[int, ...] = (256, 128)
     """Widths of the layers that read the whole view."""
     move_hidden: tuple[int, ...] = (32, 32)
@@ -57,7 +58,11 @@ class Settings:
     opponents: Any = SELF
     """`self`, `past`, a policy, or weights for several. One is drawn for each episode."""
     snapshots: int = 8
-    """How many copies of the network `past` gathers, at even steps of the budget."""
+    """How many copies of the network `past` gathers, and responses a league, at even steps of the budget."""
+    league: float = 0.0
+    """The share of episodes against responses that are trained against the learner. 0 for no league."""
+    league_envs: float = 0.25
+    """In a league, the share of `num_envs` in which the responses are trained."""
     clone: Any = None
     """A policy to imitate at the start; `none` for no warm start."""
     clone_share: float = 0.1
@@ -115,7 +120,9 @@ class Settings:
     device: str = "cpu"
     """For torch, such as `cuda`. The games always run on the processor."""
     threads: int = 1
-    """For torch, up to the usable cores. More pay only with large layers and idle cores."""
+    """For the games and the network, up to the usable cores. More pay only on idle cores."""
+    compiled: bool = True
+    """Train `mlp` and `moves` in compiled code where possible. If false, torch does the arithmetic."""
     bfloat16: bool = False
     """Train in mixed precision, or warn if the hardware lacks it. It pays only with wide layers."""
 
@@ -126,6 +133,16 @@ class Settings:
             raise InvalidInput(
                 f"num_envs times rollout is at most {MAX_ROLLOUT:,}, not {self.num_envs * self.rollout:,}."
             )
+        if self.league and self.num_envs < 2:
+            raise InvalidInput(
+                "A league needs num_envs of at least 2: its responses play games of their own."
+            )
+
+    @property
+    def learner_envs(self) -> int:
+        """Those of `num_envs` that the learner plays. The others are a league's."""
+        of_league = min(max(round(self.num_envs * self.league_envs), 1), self.num_envs - 1)
+        return self.num_envs - (of_league if self.league else 0)
 
     def to_dict(self) -> dict[str, Any]:
         """Ready for JSON or TOML. An unset budget is left out, and an object is given by its name."""
@@ -145,10 +162,11 @@ _LIMITS: Mapping[str, Option] = {
     "minutes": Real(0, 0.001, 1e6, ""),
     "steps": Whole(0, 1, 10**15, ""),
     **dict.fromkeys(("hidden", "move_hidden", "critic_hidden"), HIDDEN),
-    **dict.fromkeys(("critic", "greedy", "score_exploitability", "bfloat16"), Switch(False, "")),
+    **dict.fromkeys(("critic", "greedy", "score_exploitability", "compiled", "bfloat16"), Switch(False, "")),
     **dict.fromkeys(("snapshots", "epochs"), Whole(0, 1, 100, "")),
     **dict.fromkeys(("learning_rate", "clone_learning_rate"), Real(0, 0, 1, "")),
     **dict.fromkeys(("clone_share", "discount", "gae_lambda", "magnet_rate"), Real(0, 0, 1, "")),
+    **dict.fromkeys(("league", "league_envs"), Real(0, 0, 1, "")),
     **dict.fromkeys(("entropy", "entropy_end", "clip"), Real(0, 0, 10, "")),
     **dict.fromkeys(("value_weight", "magnet", "proximal"), Real(0, 0, 100, "")),
     "num_envs": Whole(0, 1, 2**16, ""),
@@ -173,7 +191,9 @@ def _standard_forms(given: Settings) -> dict[str, Any]:
     if not isinstance(given.device, str):
         raise InvalidInput(f'device is a name such as "cpu" or "cuda", not {shown(given.device)}.')
     if not (isinstance(given.network, str) or callable(given.network)):
-        raise InvalidInput(f"network is mlp, moves, module:attribute or a class, not {shown(given.network)}.")
+        raise InvalidInput(
+            f"network is mlp, moves, gru, module:attribute or a class, not {shown(given.network)}."
+        )
     listed = given.score_against if isinstance(given.score_against, list | tuple) else [given.score_against]
     against = tuple(_policy("score_against", policy) for policy in listed)
     return forms | {
@@ -215,7 +235,7 @@ def _policy(setting: str, given: Any) -> Any:
         return {NONE: None, SELF: SELF, PAST: PAST}.get(plain(given), given.strip())
     if isinstance(given, os.PathLike):
         return os.path.abspath(given)
-    if given is None or callable(given) or hasattr(given, "act"):
+    if given is None or callable(given) or hasattr(given, "act") or is_recurrent(given):
         return given
     raise InvalidInput(f"{setting} takes policies, such as heuristic, not {shown(given)}.")
 

@@ -1,6 +1,7 @@
 """The networks. An actor's only input is one seat's observation.
 
-An actor is a module from float32 [n, observation_size] to logits [n, num_actions] and values [n].
+An actor is a module from float32 [n, observation_size] to logits [n, num_actions] and values [n]. One with
+memory has `memory_size`, takes its memory [n, memory_size] as well, and returns the next as a third output.
 """
 
 import pkgutil
@@ -16,12 +17,15 @@ from torch import Tensor, nn
 from seatview._compiler.processor import has_cpu_feature
 from seatview._support.naming import describe_failure, plain, shown, unknown
 from seatview.api.batch import Batch
+from seatview.core.options import check_whole
 from seatview.engine.game import Game
 from seatview.engine.policy import POLICY_FAILURES
+from seatview.engine.policy_memory import MAX_MEMORY_SIZE
 from seatview.errors import InvalidInput, SeatviewError
-from seatview_baselines.networks.features import Features, describe, width
-from seatview_baselines.networks.presets import preset_for
-from seatview_training.config.settings import HIDDEN, Settings
+from seatview_baselines.networks.features import describe, width
+from seatview_baselines.networks.presets import features_for
+from seatview_baselines.networks.shapes import KINDS, check_shape
+from seatview_training.config.settings import Settings
 
 _TRIAL_ROWS = 3
 _NEAR_UNIFORM = 0.01  # scales the last layer, so that play starts out so
@@ -47,6 +51,7 @@ class MLP(nn.Module):
 
     def __init__(self, game: Game, hidden: Sequence[int]) -> None:
         super().__init__()
+        self.shape = {"kind": "mlp", "hidden": tuple(hidden)}
         self.layers = _stack(game.observation_size, *hidden)
         self.logits = _linear(hidden[-1], game.num_actions)
         self.value = _linear(hidden[-1], 1)
@@ -58,12 +63,34 @@ class MLP(nn.Module):
         return self.logits(position), self.value(position).squeeze(-1)
 
 
+class GRU(nn.Module):
+    """The same layers, then a gated recurrent unit as wide as the last, which adds its memory to them."""
+
+    def __init__(self, game: Game, hidden: Sequence[int]) -> None:
+        super().__init__()
+        self.shape, self.memory_size, plain = (
+            {"kind": "gru", "hidden": tuple(hidden)},
+            hidden[-1],
+            MLP(game, hidden),
+        )
+        self.layers, self.logits, self.value = plain.layers, plain.logits, plain.value
+        self.gru = nn.GRUCell(hidden[-1], hidden[-1], dtype=torch.float32)
+
+    def forward(self, observations: Tensor, memory: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        position = _through(self.layers, observations)
+        memory = self.gru(position, memory)
+        position = position + memory
+        return self.logits(position), self.value(position).squeeze(-1), memory
+
+
 class MoveNetwork(nn.Module):
     """Scores each legal move with the same weights, from its features and a summary of the position."""
 
     def __init__(self, game: Game, hidden: Sequence[int], move_hidden: Sequence[int]) -> None:
         super().__init__()
-        self.game, features = game, _features(game)
+        self.game, features = game, features_for(game)
+        widths = {"hidden": tuple(hidden), "move_hidden": tuple(move_hidden)}
+        self.shape = {"kind": "moves", "features": features.version, **widths}
         self.layers = _stack(width(features.Context), *hidden)
         self.value = _linear(hidden[-1], 1)
         self.summary = _linear(hidden[-1], move_hidden[0])
@@ -74,7 +101,7 @@ class MoveNetwork(nn.Module):
             self.logit.weight *= _NEAR_UNIFORM
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
-        described = describe(self.game, _features(self.game), observations.cpu().numpy())
+        described = describe(self.game, features_for(self.game), observations.cpu().numpy())
         contexts, moves, owners, actions = (torch.from_numpy(a).to(observations.device) for a in described)
         position = _through(self.layers, contexts)
         in_position = (self.move(moves) + self.summary(position).index_select(0, owners)).relu_()
@@ -101,30 +128,30 @@ def shape_of(game: Game, settings: Settings) -> dict[str, Any]:
     name = settings.to_dict()["network"]
     if ":" in name:
         return {"kind": "custom", "source": name}
-    if plain(name) == "mlp":
-        return {"kind": "mlp", "hidden": settings.hidden}
+    if plain(name) not in KINDS:
+        raise InvalidInput(f"{unknown('network', name, KINDS)} Or give module:attribute.")
     if plain(name) != "moves":
-        raise InvalidInput(f"{unknown('network', name, ['mlp', 'moves'])} Or give module:attribute.")
+        return {"kind": plain(name), "hidden": settings.hidden}
     widths = {"hidden": settings.hidden, "move_hidden": settings.move_hidden}
-    return {"kind": "moves", "features": _features(game).version, **widths}
+    return {"kind": "moves", "features": features_for(game).version, **widths}
 
 
 def build(game: Game, shape: Mapping[str, Any]) -> nn.Module:
     """A shipped kind of actor."""
-    if shape["kind"] not in ("mlp", "moves"):
-        raise unknown("kind of network", shape["kind"], ["mlp", "moves", "custom"])
-    hidden = HIDDEN.check("hidden", shape["hidden"])
-    if shape["kind"] == "mlp":
-        return MLP(game, hidden)
-    if shape["features"] != _features(game).version:
-        raise InvalidInput(f"Features of version {shown(shape['features'])} need a newer seatview.")
-    return MoveNetwork(game, hidden, HIDDEN.check("move_hidden", shape["move_hidden"]))
+    shape = check_shape(game, shape)
+    if shape["kind"] == "moves":
+        return MoveNetwork(game, shape["hidden"], shape["move_hidden"])
+    return (GRU if shape["kind"] == "gru" else MLP)(game, shape["hidden"])
 
 
-def _features(game: Game) -> Features:
-    if features := preset_for(game.spec).features:
-        return features
-    raise InvalidInput(f"{game.name} has no features for the network moves. Use mlp, or your own.")
+def new_actor(game: Game, settings: Settings) -> nn.Module:
+    shape = shape_of(game, settings)
+    return build_custom(game, settings.network) if shape["kind"] == "custom" else build(game, shape)
+
+
+def memory_size(actor: nn.Module) -> int:
+    """How many floats it remembers for a seat, which may be 0."""
+    return check_whole("memory_size", getattr(actor, "memory_size", 0), 0, MAX_MEMORY_SIZE)
 
 
 def build_custom(game: Game, maker: Any) -> nn.Module:
@@ -134,19 +161,24 @@ def build_custom(game: Game, maker: Any) -> nn.Module:
     try:
         with _float32_by_default():
             network = (pkgutil.resolve_name(maker) if isinstance(maker, str) else maker)(game)
+        memory = (
+            [torch.zeros(_TRIAL_ROWS, size, dtype=torch.float32)] if (size := memory_size(network)) else []
+        )
         with torch.no_grad():
-            logits, values = network.eval()(torch.from_numpy(openings))
+            shapes = [tuple(each.shape) for each in network.eval()(torch.from_numpy(openings), *memory)]
     except SeatviewError:
         raise
     except POLICY_FAILURES as error:
         raise InvalidInput(
             f"Cannot use the network {name}: {describe_failure(error)}. It is called with the game, "
-            "and must give a module from observations to (logits, values)."
+            "and must give a module from observations to (logits, values). One with memory_size "
+            "takes (observations, memory) and gives (logits, values, memory)."
         ) from error
-    if (logits.shape, values.shape) != ((_TRIAL_ROWS, game.num_actions), (_TRIAL_ROWS,)):
+    if shapes != [(_TRIAL_ROWS, game.num_actions), (_TRIAL_ROWS,), *(each.shape for each in memory)]:
+        also = f", and memory (n, {size})" if size else ""
         raise InvalidInput(
             f"For n observations the network {name} must give logits (n, {game.num_actions}) and values "
-            f"(n,). For {_TRIAL_ROWS} it gave {tuple(logits.shape)} and {tuple(values.shape)}."
+            f"(n,){also}. For {_TRIAL_ROWS} it gave {' and '.join(map(str, shapes))}."
         )
     return network
 

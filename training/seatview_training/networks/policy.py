@@ -1,41 +1,46 @@
-"""A trained network as a policy."""
+"""Between torch modules and policies. The policies themselves need no torch, and live in the baselines."""
 
-import numpy as np
 import torch
 from torch import nn
 
 from seatview._support.forking import keep_torch_safe_in_forks
 from seatview.core import Array
-from seatview.core.options import Switch
 from seatview.engine.game import Game
-from seatview.errors import InvalidInput
-from seatview_baselines.policies import MixedPolicy
-from seatview_training.networks.network import MoveNetwork, masked_log_probs
+from seatview_baselines.networks.compiled import CompiledNetwork
+from seatview_baselines.networks.policy import NetworkPolicy, TrainedPolicy, new_policy
+from seatview_training.networks.network import GRU, MLP, MoveNetwork, build
 
-# Moves with the same features tie, but for rounding that depends on the size of the batch.
-_ROUNDING = 1e-4
+__all__ = ["NetworkPolicy", "compile_module", "module_of", "policy_of", "run_module"]
 
 keep_torch_safe_in_forks()
 
 
-class NetworkPolicy(MixedPolicy):
-    """It samples its move, or with `greedy` plays the likeliest."""
+def policy_of(game: Game, network: nn.Module, greedy: bool, name: str) -> TrainedPolicy:
+    """A shipped kind plays compiled, with a copy of its weights. Any other plays as the module that it is."""
+    is_shipped = type(network) in (MLP, MoveNetwork, GRU)
+    return new_policy(game, compile_module(game, network) if is_shipped else network, greedy, name)
 
-    def __init__(self, game: Game, network: nn.Module, greedy: bool, name: str) -> None:
-        super().__init__(game, name)
-        self.network = network
-        self.greedy = Switch(False, "").check("greedy", greedy)
 
-    def _chances(self, observations: Array, masks: Array) -> Array:
-        if not isinstance(self.network, MoveNetwork):  # which decodes them itself
-            self.game.read_views(observations)  # to refuse what no game could have shown
-        device = next(self.network.parameters()).device
-        with torch.inference_mode():
-            logits, _ = self.network(torch.from_numpy(observations).to(device))
-            probs = masked_log_probs(logits.cpu().double(), torch.from_numpy(masks)).exp().numpy()
-        if np.isnan(probs).any():
-            raise InvalidInput(f"The network of {self.name} gives numbers that are not finite.")
-        if self.greedy:
-            likeliest = probs >= probs.max(axis=1, keepdims=True) * (1 - _ROUNDING)
-            return (np.arange(masks.shape[1]) == likeliest.argmax(axis=1, keepdims=True)).astype(float)
-        return probs
+def compile_module(game: Game, module: nn.Module) -> CompiledNetwork:
+    """A copy of a shipped kind of actor."""
+    compiled = CompiledNetwork(game, module.shape)  # type: ignore[arg-type]
+    compiled.load({name: weight.numpy(force=True) for name, weight in module.state_dict().items()})
+    return compiled
+
+
+def module_of(compiled: CompiledNetwork) -> nn.Module:
+    """A copy as a torch module."""
+    with torch.random.fork_rng(devices=[]):
+        module = build(compiled.game, compiled.shape)
+    module.load_state_dict({name: torch.from_numpy(view) for name, view in compiled.named().items()})
+    return module.eval()
+
+
+def run_module(game: Game, module: nn.Module, observations: Array, *memory: Array) -> list[Array]:
+    """Its logits, and the next memory if it takes one."""
+    if not isinstance(module, MoveNetwork):  # which decodes them itself
+        game.read_views(observations)  # to refuse what no game could have shown
+    device = next(module.parameters()).device
+    with torch.inference_mode():
+        logits, _, *after = module(*(torch.from_numpy(each).to(device) for each in (observations, *memory)))
+        return [each.cpu().double().numpy() for each in (logits, *after)]

@@ -1,14 +1,12 @@
 """Whether a run can fit in memory, asked before any is allocated."""
 
-import os
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Mapping
 
 import numpy as np
 import torch
 from torch import nn
 
+from seatview._support.memory_limit import installed_memory
 from seatview.api.batch import Batch
 from seatview.engine.game import Game
 from seatview.errors import InvalidInput
@@ -17,7 +15,6 @@ from seatview_training.networks.network import Critic, build, shape_of
 
 _FLOAT = 4  # bytes
 _COPIES = 7  # of a weight: itself, its gradient, Adam's two moments, and the three that are kept for saving
-_OWN_CGROUPS, _CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 _GIB = 2**30
 
 
@@ -44,7 +41,9 @@ def least_memory(game: Game, settings: Settings, device: torch.device) -> Mappin
         networks += [] if shape["kind"] == "custom" else [build(game, shape)]
         networks += [Critic(game, settings.critic_hidden)] if settings.critic else []
     weights = [sum(each.numel() for each in network.parameters()) for network in networks]
-    copies = settings.snapshots * any(policy == PAST for policy, _ in settings.opponents)
+    copies = settings.snapshots * (
+        any(policy == PAST for policy, _ in settings.opponents) + bool(settings.league)
+    )
     of_past = 0 if shape["kind"] == "custom" else 2 * copies * weights[0]
     needs["the weights: use fewer or narrower layers"] = (_COPIES * sum(weights) + of_past) * _FLOAT
 
@@ -62,26 +61,3 @@ def _mean_choices(game: Game) -> float:
     batch = Batch(game, 16, seed=0)
     batch.reset()
     return float(np.mean([batch.step(batch.random_actions()).action_mask.sum(axis=1) for _ in range(32)]))
-
-
-def installed_memory() -> float:
-    """In bytes, or a container's or a job's share. It is infinite where the system does not tell."""
-    limits = [float("inf")]
-    with suppress(AttributeError, ValueError, OSError):
-        limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
-    for file in _cgroup_limit_files():
-        with suppress(ValueError, OSError):  # such as "max"
-            limits.append(int(file.read_text()))
-    return min(limit for limit in limits if limit > 0)
-
-
-def _cgroup_limit_files() -> Iterator[Path]:
-    """Those of this process's group and of every group above it, in cgroup v2 and v1."""
-    groups: dict[str, str] = {}
-    with suppress(ValueError, OSError):
-        for line in _OWN_CGROUPS.read_text().splitlines():
-            _, controllers, group = line.split(":", 2)
-            groups |= dict.fromkeys(controllers.split(","), group.lstrip("/"))
-    for controller, name in ("", "memory.max"), ("memory", "memory.limit_in_bytes"):
-        own = Path(groups.get(controller, ""))
-        yield from (_CGROUPS / controller / level / name for level in (own, *own.parents))

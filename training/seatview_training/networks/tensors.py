@@ -1,18 +1,24 @@
 """Named tensors in a safetensors file, with a checksum."""
 
-import hashlib
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Protocol
 
-import safetensors
 import safetensors.torch
 import torch
 from torch import Tensor
 
-from seatview._support.files import check_utf8, write_whole
-from seatview.errors import InvalidInput
+from seatview._support.files import write_whole
+from seatview_baselines.networks.weights_file import damaged as damaged
+from seatview_baselines.networks.weights_file import metadata_for, read_checked
 
 Tensors = dict[str, Tensor]
+
+
+class Storable(Protocol):
+    def stored(self) -> Tensors: ...
+
+    def restore(self, tensors: Tensors) -> None: ...
 
 
 def copied(tensors: Mapping[str, Tensor], prefix: str = "") -> Tensors:
@@ -28,42 +34,28 @@ def under(prefix: str, tensors: Mapping[str, Tensor]) -> Tensors:
     return {name.removeprefix(prefix): tensor for name, tensor in tensors.items() if name.startswith(prefix)}
 
 
+def stored_together(parts: Mapping[str, Storable]) -> Tensors:
+    """What each part stores, under its prefix."""
+    return {prefix + name: tensor for prefix, part in parts.items() for name, tensor in part.stored().items()}
+
+
+def restore_together(parts: Mapping[str, Storable], tensors: Tensors) -> None:
+    for prefix, part in parts.items():
+        part.restore(under(prefix, tensors))
+
+
 def write_tensors(path: Path, version: int, tensors: Tensors, note: str = "") -> None:
-    metadata = {"seatview_format": str(version), "sha256": _checksum(tensors, note)}
-    write_whole(path, safetensors.torch.save(tensors, metadata | ({"note": note} if note else {})))
+    metadata = metadata_for({name: _as_bytes(tensor) for name, tensor in tensors.items()}, version, note)
+    write_whole(path, safetensors.torch.save(tensors, metadata))
 
 
 def read_tensors(path: Path, newest: int, limit: float) -> tuple[Tensors, str]:
-    """The tensors and the note. A file from another tool, with no version or checksum, is taken as it is."""
-    check_utf8(path.parent)
-    try:
-        if path.stat().st_size > limit:
-            raise damaged(path.parent, f"{path.name} is over the limit of {limit:,.0f} bytes")
-        with safetensors.safe_open(path, "pt") as file:
-            names, metadata = file.keys(), file.metadata() or {}
-            tensors = {name: file.get_tensor(name).clone() for name in names}
-    except (OSError, safetensors.SafetensorError) as error:
-        raise damaged(path.parent, f"{path.name} cannot be read ({error})") from None
-    version, note = metadata.get("seatview_format", "1"), metadata.get("note", "")
-    if version not in map(str, range(1, newest + 1)):
-        raise InvalidInput(f"{path} has format {version[:20]}, which needs a newer seatview.")
-    if "sha256" in metadata and metadata["sha256"] != _checksum(tensors, note):
-        raise damaged(path.parent, f"{path.name} does not match its checksum")
-    return tensors, note
-
-
-def damaged(folder: Path, cause: str) -> InvalidInput:
-    return InvalidInput(f"The checkpoint {folder} is damaged: {cause}.")
+    """The tensors and the note."""
+    content, note = read_checked(path, newest, limit)
+    return safetensors.torch.load(content), note
 
 
 def _as_bytes(tensor: Tensor) -> bytes:
     # A lone element counts as contiguous whatever its stride, but only a stride of 1 has a view as bytes.
     flat = tensor.contiguous().as_strided((tensor.numel(),), (1,))
     return flat.view(torch.uint8).numpy().tobytes() if tensor.numel() else b""
-
-
-def _checksum(tensors: Tensors, note: str) -> str:
-    digest = hashlib.sha256(note.encode())
-    for name in sorted(tensors):
-        digest.update(_as_bytes(tensors[name]))
-    return digest.hexdigest()
