@@ -9,6 +9,7 @@ import time
 
 import numpy as np
 
+import seatview_baselines as baselines
 from benchmarks.plan import Matchup, Plan, machine, print_table
 from benchmarks.strength import SEED
 from seatview.core import Array, Rng, bit, count, driver, kernel, local, local_array, set_of
@@ -34,6 +35,17 @@ PLAN = Plan(
     ],
     deals=20_000,
     fewer_deals={"pimc": 500, "ismcts": 250},
+)
+
+ALL_IN_DEALS = 20_000
+ALL_IN_MATCHUPS = (
+    ("holdem(betting=no_limit)", "heuristic", "random"),
+    ("holdem(betting=no_limit)", "heuristic", "raiser"),
+    ("holdem(betting=no_limit)", "heuristic", "heuristic(wariness=0)"),
+    ("holdem(betting=no_limit, stack=20)", "heuristic", "heuristic(wariness=0)"),
+    ("holdem(seats=6, betting=no_limit)", "heuristic", "random"),
+    ("holdem", "heuristic", "raiser"),
+    ("holdem(stack=20)", "heuristic", "raiser"),
 )
 
 # Of the 133,784,560 hands of seven cards, from high card up.
@@ -91,6 +103,23 @@ def hands() -> None:
         raise SystemExit("The counts are not the known ones.")
 
 
+def _all_in_row(game: str, policy: str, opponent: str) -> list[str]:
+    plain, settled = (
+        baselines.evaluate(game, policy, opponent, ALL_IN_DEALS, SEED, all_in_equity=on)
+        for on in (False, True)
+    )
+    points = (
+        "{:+.2f} ({:+.2f} to {:+.2f})".format(each.points, *each.points_ci) for each in (plain, settled)
+    )
+    ratio = settled.variance_ratio  # type: ignore[union-attr]
+    return [f"`{game}`", f"`{policy}`", f"`{opponent}`", *points, f"{ratio:.2f}", f"{1 - 1 / ratio:.0%}"]
+
+
+def all_ins() -> None:
+    header = "Game", "Policy", "Opponent", "As paid (95%)", "By equity (95%)", "Variance ratio", "Deals saved"
+    print_table(header, (_all_in_row(*each) for each in ALL_IN_MATCHUPS))
+
+
 @driver
 def sampled_equity(hand: int, board: int, deals: int) -> float:
     """Against one random hand."""
@@ -131,7 +160,7 @@ def preflop() -> None:
         print([round(1000 * sampled_equity(set_of(map(LABELS.index, pair)), 0, 10**6)) for pair in labels])
 
 
-TABLES = {"hands": hands, "equity": equities, "preflop": preflop}
+TABLES = {"hands": hands, "all-ins": all_ins, "equity": equities, "preflop": preflop}
 
 if __name__ == "__main__":
     print(f"{machine()}. Seed {SEED}.")

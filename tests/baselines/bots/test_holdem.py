@@ -4,6 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from scipy.stats import ttest_rel
 
 import seatview_baselines as baselines
 from benchmarks.games.holdem import GAMES, equity_errors, tally
@@ -86,6 +87,20 @@ def test_the_heuristic_raises_aces_and_states_its_move():
     table = deal("holdem", "AS AH")
     assert table.choices("heuristic") == {"raise"}
     assert baselines.load("heuristic", "holdem").probabilities(table.obs()).tolist() == [0, 0, 0, 1]
+
+
+@pytest.mark.parametrize("game", [NO_LIMIT, "holdem(seats=3, betting=no_limit, stack=(20, 60, 200))"])
+def test_settling_all_ins_by_equity_has_no_bias_and_less_noise(game):
+    """The same games are scored both ways, so their difference is the luck of the boards, whose mean is 0."""
+    plain, settled = (
+        [
+            baselines.evaluate(game, "heuristic", "random", 150, seed, all_in_equity=on).points
+            for seed in range(30)
+        ]
+        for on in (False, True)
+    )
+    assert ttest_rel(plain, settled).pvalue > 0.01
+    assert np.std(settled) < np.std(plain)
 
 
 @pytest.mark.parametrize("game", GAMES)

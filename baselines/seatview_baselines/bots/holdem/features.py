@@ -159,11 +159,11 @@ PRESET = Preset(
         "network": "moves",
         "hidden": (64, 64),
         "move_hidden": (32, 32),
-        "learning_rate": 2e-3,
-        "minibatch": 2048,
+        "learning_rate": 3e-3,
+        "minibatch": 1024,
         "gae_lambda": 0.5,  # the cards make outcomes noisy, so it leans on the value estimate
-        "entropy": 0.1,
-        "entropy_end": 0.02,
+        "entropy": 0.03,  # a bet's gain is small beside the noise, and more would drown it
+        "entropy_end": 0.003,
         "magnet": 0.1,
         "magnet_rate": 0.1,
     },
