@@ -9,6 +9,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 import seatview
 import seatview_baselines as baselines
+from seatview.core.rng import derive
 from seatview.errors import InvalidInput, Unsupported
 from seatview_training.run_folder import scoring
 from seatview_training.run_folder.curve import curve_of, smoothed
@@ -72,3 +73,16 @@ def test_smoothing_takes_out_the_swings_and_keeps_the_trend():
     trend, swings = 3 * np.exp(-steps / 100), 0.25 * (-1) ** steps
     assert abs(smoothed(steps, trend + swings) - trend)[10:].max() < 0.03
     assert smoothed(steps, trend)[0] == trend[0]
+
+
+def test_a_cooperative_game_shows_the_mean_score_in_self_play_and_with_partners(tmp_path):
+    agent = trained("hanabi", tmp_path, scores=1, score_deals=4, score_against=["heuristic", "self"])
+    rows = lines(tmp_path / "scores.jsonl")
+    assert [(row["opponent"], "win_share" in row) for row in rows[2:]] == [
+        ("heuristic", False),
+        ("self", False),
+    ]
+    assert rows[-1]["points"] == baselines.evaluate("hanabi", agent, agent, 4, derive(0, "scores")).points
+    figure = curve_of(tmp_path, seatview.load("hanabi"))
+    assert [text.get_text() for text in figure.legends[0].texts] == ["with heuristic", "in self-play"]
+    assert figure.axes[0].get_ylabel().startswith("Mean score")

@@ -37,8 +37,8 @@ def as_events(rows: Iterable[Scalars]) -> bytes:
 
 def _records(events: Iterable[Mapping[str, Any]]) -> bytes:
     # Slow to import, and of no use to a mere policy.
-    from tensorboard.compat.proto.event_pb2 import Event
-    from tensorboard.summary.writer.record_writer import RecordWriter
+    from tensorboard.compat.proto.event_pb2 import Event  # type: ignore[import-untyped]
+    from tensorboard.summary.writer.record_writer import RecordWriter  # type: ignore[import-untyped]
 
     writer = RecordWriter(content := io.BytesIO())
     for event in events:
