@@ -1,4 +1,4 @@
-"""`seatview train`."""
+"""`seatview train` and `seatview study`."""
 
 import os
 import signal
@@ -9,10 +9,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import seatview
-from seatview._support.console import asides_to_stderr, print_json
+from seatview._support.console import asides_to_stderr, print_json, print_report
 from seatview._support.files import user_path
 from seatview._support.naming import command_line, merge_options
 from seatview.errors import InvalidInput
+from seatview_baselines.arena.cluster import cluster_executor
 from seatview_training.config.flags import read_changes, read_opponents
 from seatview_training.config.presets import suited_to
 from seatview_training.config.settings import layered, read_settings
@@ -21,6 +22,7 @@ from seatview_training.ppo import train
 from seatview_training.processes import is_leader
 from seatview_training.run_folder.curve import CURVE
 from seatview_training.run_folder.folder import stored_settings
+from seatview_training.studies.conduct import study
 
 
 def train_command(
@@ -81,6 +83,41 @@ def train_command(
         raise
     if is_leader():
         _report(str(loaded), folder, json)
+
+
+def study_command(
+    file: Path,
+    *,
+    out: Path | None = None,
+    workers: int = 1,
+    cluster: str | None = None,
+    steps: int | None = None,
+    trust: bool = False,
+    json: bool = False,
+) -> int:
+    """Train variants over games and seeds, for a table and a figure. The exit status is 1 if a run failed.
+
+    Args:
+        file: The study, in TOML.
+        out: A folder for the runs and the reports. By default runs/ and the file's name. The same command
+            resumes.
+        workers: How many runs train at once, each in a process of its own.
+        cluster: A Dask scheduler's address, tcp://HOST:PORT, to train on its workers.
+        steps: A budget for every run in place of the file's, to try a study out.
+        trust: Let the file name code to run, such as a module:attribute.
+        json: Print JSON.
+    """
+    folder = user_path(out or Path("runs", file.stem))
+    try:
+        with asides_to_stderr(), _termination_interrupts(), cluster_executor(cluster, workers) as executor:
+            result = study(file, folder, workers=workers, executor=executor, steps=steps, trust=trust)
+    except KeyboardInterrupt:
+        if (folder / "runs").exists():
+            print(f"The runs so far are saved in {folder}. The same command goes on.", file=sys.stderr)
+        raise
+    print_report(result, json)
+    print(f"The reports are in {folder}. Open {folder / 'figure.png'}.", file=sys.stderr)
+    return 1 if result.failures else 0
 
 
 @contextmanager

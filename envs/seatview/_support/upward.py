@@ -34,6 +34,7 @@ COMMANDS = {
         "Step through a saved game, or write it as a GIF.",
     ),
     "train": ("seatview_training.command:train_command", "Train an agent by self-play."),
+    "study": ("seatview_training.command:study_command", "Compare ways to train, over games and seeds."),
 }
 
 

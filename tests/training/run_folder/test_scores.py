@@ -39,7 +39,11 @@ def test_exploitability_is_that_of_the_agent_at_each_score_from_one_tree(tmp_pat
 
 @pytest.mark.parametrize(
     ("game", "changes", "cause"),
-    [("liars_dice(seats=3)", {}, "3 seats"), ("kuhn_poker", {"scores": 0}, "no effect")],
+    [
+        ("liars_dice(seats=3)", {}, "3 seats"),
+        ("kuhn_poker", {"scores": 0}, "no effect"),
+        ("kuhn_poker", {"network": "gru"}, "a memory"),
+    ],
 )
 def test_a_run_that_can_have_no_exact_score_never_begins(game, changes, cause, tmp_path):
     with pytest.raises((Unsupported, InvalidInput), match=cause):

@@ -9,7 +9,7 @@ from typing import Any, SupportsFloat
 from seatview._support.files import check_utf8
 from seatview._support.naming import shown
 from seatview.errors import InvalidInput
-from seatview_training.networks.policy import NetworkPolicy
+from seatview_baselines.networks.policy import TrainedPolicy
 
 
 class Update:
@@ -33,7 +33,7 @@ class Update:
         spent: float,
         metrics: Mapping[str, float],
         scores: list[dict[str, Any]],
-        copy_agent: Callable[[], NetworkPolicy],
+        copy_agent: Callable[[], TrainedPolicy],
     ) -> None:
         self.updates: int = progress["updates"]
         self.steps: int = progress["steps"]
@@ -49,7 +49,7 @@ class Update:
         return f"<Update {self.updates:,}, at {self.steps:,} steps>"
 
     @cached_property
-    def policy(self) -> NetworkPolicy:
+    def policy(self) -> TrainedPolicy:
         """The agent as it is now. It is a copy, made on first use, so it stays as it is if you keep it."""
         self._check_is_current("policy")
         return self._copy_agent()

@@ -27,7 +27,7 @@ def style_axes(axes: "Axes", measure: str = "") -> None:
     if measure == WIN_SHARE:
         axes.yaxis.set_major_formatter(ticker.PercentFormatter(1))
     least, most = axes.dataLim.intervaly
-    if measure == EXPLOITABILITY and least > 0 and most > 3 * least:
+    if measure == EXPLOITABILITY and least > 0 and most > 5 * least:
         axes.set_yscale("log")
         axes.yaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if most < 300 * least else (1,)))
         axes.yaxis.set_major_formatter(ticker.FormatStrFormatter("%g"))

@@ -15,10 +15,11 @@ from torch import nn
 from seatview._support.files import FileInUse, user_path
 from seatview.engine.game import Game, stored_game
 from seatview.errors import InvalidInput
+from seatview_baselines.networks.policy import TrainedPolicy
 from seatview_training.config.settings import BUDGET, layered
 from seatview_training.learner import Learner
 from seatview_training.networks import checkpoint
-from seatview_training.networks.policy import NetworkPolicy
+from seatview_training.networks.policy import policy_of
 from seatview_training.networks.sizes import installed_memory
 from seatview_training.networks.tensors import Tensors, damaged, read_tensors, under, write_tensors
 from seatview_training.processes import Processes
@@ -138,10 +139,10 @@ class Run:
             self._score()
         return stops
 
-    def _agent(self, network: nn.Module) -> NetworkPolicy:
-        return NetworkPolicy(self.game, network, self.settings.greedy, str(self.folder))
+    def _agent(self, network: nn.Module) -> TrainedPolicy:
+        return policy_of(self.game, network, self.settings.greedy, str(self.folder))
 
-    def _copy_agent(self) -> NetworkPolicy:
+    def _copy_agent(self) -> TrainedPolicy:
         return self._agent(copy.deepcopy(self._learner.actor).cpu())
 
     def _share(self, progress: Mapping[str, Any]) -> float:
