@@ -172,3 +172,17 @@ def test_mistakes_are_named(changes, options, message):
 
 def test_a_game_that_declares_no_stakes_keeps_its_report():
     assert type(baselines.evaluate(DICE, "random", "random", 5, reward="points")) is baselines.Result
+
+
+@pytest.mark.parametrize("stack", [(9, 200, 40), (30, 7, 200, 12, 90, 55)])
+def test_holdem_with_unequal_stacks_favours_nobody_and_pays_the_chips_of_its_replays(stack, tmp_path):
+    game = seatview.load("holdem", betting="no_limit", seats=len(stack), stack=stack)
+    for equity in False, True:
+        level = baselines.evaluate(game, "raiser", "raiser", 20, all_in_equity=equity)
+        assert (level.points, *level.points_ci) == pytest.approx((0, 0, 0))
+
+    result = baselines.evaluate(game, "raiser", "random", 10, replays=tmp_path)
+    won = [
+        json.loads(file.read_text())["result"]["scores"][int(file.stem[-1])] for file in tmp_path.iterdir()
+    ]
+    assert (len(won), result.milli_stakes) == (10 * len(stack), pytest.approx(1000 * np.mean(won) / 2))

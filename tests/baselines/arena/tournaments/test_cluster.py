@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 from types import ModuleType
 
@@ -50,8 +51,13 @@ def nodes(tmp_path):
 
 def test_a_cluster_gives_the_local_results_also_when_a_worker_is_killed(nodes, cli, tmp_path, monkeypatch):
     address, _, workers = nodes
-    for command in "eval", "compare", "tournament":
-        arguments = command, "dominoes", "heuristic", "random", "--deals", 900, "--json"
+    contests = [
+        ("dominoes", "heuristic", "random"),
+        ("tests.toys:RELAY", "random", "random"),
+        ("tests.toys:SHOVE", "random", "random", "--all-in-equity"),
+    ]
+    for command, contest in product(("eval", "compare", "tournament"), contests):
+        arguments = command, *contest, "--deals", 900, "--json"
         here, there = (json.loads(cli(*arguments, *more)[1]) for more in ((), ("--cluster", address)))
         assert here | {"ms_per_move": None} == there | {"ms_per_move": None}
 
