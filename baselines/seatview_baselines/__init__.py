@@ -13,6 +13,7 @@ from seatview_baselines.loading import load
 from seatview_baselines.networks.features import Features, Figure, figures
 from seatview_baselines.networks.logits import from_logits
 from seatview_baselines.networks.presets import Preset
+from seatview_baselines.policies import RecurrentPolicy
 from seatview_baselines.registry import available, register
 from seatview_baselines.solvers.solution import Solution
 from seatview_baselines.solvers.solving import solve
@@ -28,6 +29,7 @@ __all__ = [
     "Features",
     "Figure",
     "Preset",
+    "RecurrentPolicy",
     "Result",
     "Solution",
     "Solver",

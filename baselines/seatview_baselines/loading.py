@@ -24,7 +24,7 @@ from seatview._support.naming import (
     unknown,
 )
 from seatview.engine.game import Game, GameLike, load_game
-from seatview.engine.policy import POLICY_FAILURES, Policy, policy_name
+from seatview.engine.policy import POLICY_FAILURES, Policy, is_recurrent, policy_name
 from seatview.engine.tables import Observation
 from seatview.errors import InvalidInput, SeatviewError
 from seatview_baselines.networks.checkpoint import load_policy as load_checkpoint
@@ -130,7 +130,7 @@ def _adopt(thing: Any, game: Game, options: dict[str, Any]) -> Policy:
         thing = _build(thing, game, options)
     elif options:
         raise InvalidInput(f"The policy {policy_name(thing)} is already made, so it takes no options.")
-    if not callable(getattr(thing, "act", None)):
+    if not (callable(getattr(thing, "act", None)) or is_recurrent(thing)):
         raise InvalidInput(f"{shown(thing)} is not a policy: it has no method act(obs, rng).")
     own_game = getattr(thing, "game", None)
     if isinstance(own_game, Game) and not own_game.plays_like(game):

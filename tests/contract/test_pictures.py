@@ -90,6 +90,7 @@ def test_every_variant_is_drawn_at_one_size(game, render):
         "gin_rummy",
         "hanabi(seats=3, hints=15, lives=10)",
         "hanabi(seats=4, hand_size=5, lives=10)",
+        "holdem(seats=6, betting=no_limit, blinds=(50000, 100000), stack=1000000)",
         "liars_dice(seats=6, dice=6, ones=perudo, match=True)",
         "liars_dice(seats=6, dice=6, ones=perudo, faces=5, match=True)",
     ],
@@ -102,7 +103,8 @@ def test_the_extremes_fit(name, render):
 def test_a_forfeit_is_drawn(game, render):
     env = seatview.env(game, render_mode="rgb_array", on_illegal="forfeit")
     env.reset(seed=0)
-    env.step(legal_ids(env.observe(env.agent_selection))[0])
+    legal = legal_ids(env.observe(env.agent_selection))
+    env.step(next(action for action in legal if game.action_name(action) != "fold"))
     before = render(env, "player_1", False)
     env.step(0)
     assert not np.array_equal(render(env, "player_1", False), before)

@@ -32,9 +32,18 @@ def allowed(option):
             return st.sampled_from(option.values)
 
 
+def fitting_together(seats, blinds, stack, raises, **others):
+    """Hold'em's options depend on each other, so that few which are drawn apart make a game."""
+    sizes = {"raises": sorted(set(raises))} if others["betting"] == "no_limit" else {}
+    small = min(blinds[-1], max(stack[-1] - 1, 1))
+    return {"seats": seats, "blinds": (small, blinds[0]), "stack": (stack * seats)[:seats]} | sizes | others
+
+
 def any_rules(name, data, **fixed):
     declared = options_of(seatview.load(name).spec.Rules)
     options = data.draw(st.fixed_dictionaries({key: allowed(option) for key, option in declared.items()}))
+    if name == "holdem":
+        options = fitting_together(**options)
     with suppress(seatview.InvalidInput):  # such as a fleet that is too large for its grid
         return seatview.load(name, **options | fixed)
     assume(False)
@@ -94,6 +103,11 @@ CONSERVED = {
     ),
     "hanabi": hanabi_pack,
     "hokm": lambda s: once_each(52, in_sets(s.hands), in_sets(s.played_by)),
+    "holdem": lambda s: (
+        once_each(52, in_sets([*s.hands, *s.board, s.stock.cards]))
+        and s.betting.stakes.sum() == s.betting.bets.sum() == s.betting.pot
+        and s.betting.stacks.min() >= 0
+    ),
     "kuhn_poker": lambda s: once_each(3, in_sets([*s.hands, s.stock.cards])),
     "leduc_poker": lambda s: once_each(6, in_sets([*s.hands, s.board, s.stock.cards])),
     "liars_dice": lambda s: s.deal_over or np.array_equal(s.cups.sum(axis=1), s.dice_held),

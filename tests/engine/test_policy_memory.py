@@ -12,6 +12,7 @@ import seatview_baselines as baselines
 from seatview.engine.policy import Player
 from seatview.engine.tables import Tables
 from seatview.errors import InvalidInput, PolicyError, SeatviewError
+from seatview_baselines.arena.tournaments.entrants import enter
 from seatview_baselines.probabilities import stated_probabilities
 from tests.recurrent import CopiedCounter, Counter, Elman
 
@@ -31,10 +32,6 @@ class Uncopyable(Counter, CopiedCounter):
         assert memory.base is None or memory.base.size == memory.size
         self.batches.append(len(memory))
         return super().act_with_memory(obs, memory, rng)
-
-
-class Playable(Counter, CopiedCounter):
-    pass
 
 
 def first_turns(count):
@@ -86,7 +83,7 @@ def test_the_seat_clears_memory_at_a_reset_in_mid_episode():
 
 @pytest.mark.parametrize("clone", [copy.copy, copy.deepcopy, lambda envs: pickle.loads(pickle.dumps(envs))])
 def test_a_copy_of_an_environment_goes_on_with_a_memory_of_its_own(clone):
-    envs = vector(Playable())
+    envs = vector(Counter())
     envs.reset(seed=0)
     go_on(envs, 2)
     other = clone(envs)
@@ -178,9 +175,15 @@ def test_the_base_class_refuses_what_are_no_probabilities(spoil):
         policy.act_with_memory(first_turns(2), np.zeros((2, 8)), RNG)
 
 
+def test_a_policy_with_no_act_enters_a_tournament():
+    assert [entrant.name for entrant in enter([Counter(), Elman], GAME)] == ["Counter", "elman"]
+
+
 def test_what_needs_a_policy_of_the_observation_alone_refuses():
-    game = seatview.load("kuhn_poker")
-    with pytest.raises(SeatviewError, match="memory"):
-        baselines.exploitability(game, Elman(game))
+    game = seatview.load("liars_dice", dice=1)
+    for policy in Elman(game), Counter():
+        for depth in None, 2:
+            with pytest.raises(SeatviewError, match="depend on a memory"):
+                baselines.exploitability(game, policy, depth=depth)
     with pytest.raises(PolicyError, match="depend on its memory"):
         stated_probabilities(GAME, Elman(GAME), first_turns(1))

@@ -18,8 +18,21 @@ from seatview_training.networks.checkpoint import load_policy
 from seatview_training.networks.policy import NetworkPolicy
 from seatview_training.ppo import train
 from seatview_training.run_folder.callbacks import Update
+from seatview_training.studies.conduct import study
+from seatview_training.studies.result import Study
 
-__all__ = ["NetworkPolicy", "Preset", "Settings", "Update", "load_policy", "preset", "read_settings", "train"]
+__all__ = [
+    "NetworkPolicy",
+    "Preset",
+    "Settings",
+    "Study",
+    "Update",
+    "load_policy",
+    "preset",
+    "read_settings",
+    "study",
+    "train",
+]
 
 
 keep_old_names(__name__)

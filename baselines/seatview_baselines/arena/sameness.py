@@ -10,7 +10,7 @@ from typing import Any
 from numba.extending import is_jitted
 
 from seatview.engine.policy import POLICY_FAILURES, Policy
-from seatview_baselines.policies import BatchPolicy
+from seatview_baselines.policies import BasePolicy
 
 
 def is_same_policy(one: Policy, other: Policy) -> bool:
@@ -23,7 +23,7 @@ def is_same_policy(one: Policy, other: Policy) -> bool:
 
 def _digest(policy: Policy) -> bytes:
     # A baseline can have two names, such as `hard` and `heuristic`, and a checkpoint two folders.
-    content = vars(policy) | {"name": None} if isinstance(policy, BatchPolicy) else policy
+    content = vars(policy) | {"name": None} if isinstance(policy, BasePolicy) else policy
     digest = hashlib.sha256()
     _ComparablePickler(SimpleNamespace(write=digest.update)).dump(content)
     return digest.digest()

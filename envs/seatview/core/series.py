@@ -3,7 +3,10 @@
 from seatview._compiler.jit import kernel
 from seatview._compiler.record import Array
 from seatview.core.base import BaseRules, seat_after
+from seatview.core.bits import members
 from seatview.core.schema import NONE
+
+_SET_SIZE = 56
 
 
 @kernel
@@ -45,16 +48,26 @@ def copy_by_seat(target: Array, source: Array, rules: BaseRules, viewer: int) ->
 
 
 @kernel
+def filled(values: Array) -> int:
+    """The set of the places that hold more than 0, in an array of up to 63. It takes no branch for each."""
+    found = 0
+    for place in range(len(values)):
+        found |= int(values[place] > 0) << place
+    return found
+
+
+@kernel
 def ranked(ranks: Array, items: Array) -> int:
     """List the items of an Order field, first to last, and return how many; -1 if it is no order."""
     length = 0
     for item in range(len(ranks)):
-        if ranks[item] > 0:
-            items[length] = NONE
-            length += 1
-    for item in range(len(ranks)):
-        if ranks[item] > 0:
-            if ranks[item] > length or items[ranks[item] - 1] != NONE:
+        length += ranks[item] > 0
+    for place in range(length):
+        items[place] = NONE
+    for first in range(0, len(ranks), _SET_SIZE):
+        part = ranks[first : first + _SET_SIZE]
+        for item in members(filled(part)):  # a test of each item would be mispredicted at every other one
+            if part[item] > length or items[part[item] - 1] != NONE:
                 return -1
-            items[ranks[item] - 1] = item
+            items[part[item] - 1] = first + item
     return length

@@ -15,7 +15,7 @@ from seatview.engine.game import Game
 from seatview.engine.policy import Policy, policy_name
 from seatview.errors import InvalidInput
 from seatview_baselines.loading import load
-from seatview_baselines.policies import BatchPolicy
+from seatview_baselines.policies import BasePolicy
 from seatview_baselines.solvers.table_policy import TablePolicy
 
 MAX_POLICIES = 64
@@ -75,11 +75,12 @@ def _fingerprint(name: str, given: Any, policy: Policy) -> str:
     if type(policy) is TablePolicy:  # its table is all that decides its play
         digest.update(policy.digest())
         return digest.hexdigest()
-    if isinstance(policy, BatchPolicy):  # a checkpoint is named after its folder
+    if isinstance(policy, BasePolicy):  # a checkpoint is named after its folder
         for folder in policy.name, policy.name.rpartition("(")[0] or policy.name:
             for file in "policy.json", "weights.safetensors":
                 digest.update(_hash_of_file(Path(folder, file)))
-    for code in type(policy), policy.act, sys.modules.get(typed.partition(":")[0] if ":" in typed else ""):
+    act = getattr(policy, "act", None)  # a recurrent policy needs none
+    for code in type(policy), act, sys.modules.get(typed.partition(":")[0] if ":" in typed else ""):
         digest.update(_hash_of_source(code))
     return digest.hexdigest()
 

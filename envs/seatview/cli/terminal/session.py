@@ -1,5 +1,6 @@
 """One game at the terminal. Whatever is shown comes from the view of the person who has the screen."""
 
+import copy
 from collections.abc import Callable, Sequence
 from functools import cache
 
@@ -12,7 +13,8 @@ from seatview.cli.terminal import screen
 from seatview.cli.terminal.typed import list_moves, read_move
 from seatview.core.text import agent_name
 from seatview.engine.game import Game
-from seatview.engine.policy import Player, Policy, policy_name, policy_stream
+from seatview.engine.policy import Player, Policy, has_memory, policy_name, policy_stream
+from seatview.engine.tables import Observation
 from seatview.errors import InvalidInput
 
 HELP = """\
@@ -23,6 +25,8 @@ Type a move, or any part of it that fits only one. Enter alone plays a move that
   history  show all that you have witnessed
   leave    give your seat to a bot
   quit     stop the game"""
+
+_ONLY_GAME = np.zeros(1, np.int64)
 
 
 class Quit(Exception):
@@ -52,6 +56,7 @@ class Session:
         self._streams = [policy_stream(seed, seat) for seat in range(game.num_seats)]
         self._printed = 0  # lines of the viewer's history
         self._at_last_move = [0] * game.num_seats  # the length of each seat's history
+        self._turns: list[list[Observation]] = [[] for _ in range(game.num_seats)]  # that people played
 
     @property
     def done(self) -> bool:
@@ -64,13 +69,25 @@ class Session:
             seat = self.env.possible_agents.index(self.env.agent_selection)
             action = self._ask_person(seat) if seat in self._people else None
             by_bot = action is None
+            if not by_bot:
+                self._turns[seat].append(self._observe(seat))
             self.env.step(self._choice(self._bot, seat, self._streams[seat]) if by_bot else action)
             self._tell(self._pace * by_bot)
 
+    def _observe(self, seat: int) -> Observation:
+        return {key: value[np.newaxis] for key, value in self.env.observe(agent_name(seat)).items()}
+
     def _choice(self, player: Player, seat: int, rng: np.random.Generator) -> int:
-        obs = {key: value[np.newaxis] for key, value in self.env.observe(agent_name(seat)).items()}
         with asides_to_stderr():
-            return player.choose_for(obs, np.zeros(1, np.int64), seat, rng).item()
+            return player.choose_for(self._observe(seat), _ONLY_GAME, seat, rng).item()
+
+    def _catch_up(self, player: Player, seat: int) -> None:
+        """Show a policy with memory the turns that a person has had in this seat."""
+        if has_memory(player.policy):
+            rng = policy_stream(self._seed, "earlier turns", seat)
+            with asides_to_stderr():
+                for obs in self._turns[seat]:
+                    player.choose_for(copy.deepcopy(obs), _ONLY_GAME, seat, rng)
 
     def _tell(self, delay: float = 0.0) -> None:
         """Print what the viewer has not read yet. A move that it cannot see takes no time."""
@@ -130,11 +147,14 @@ class Session:
     def _hint(self, seat: int) -> str:
         """From a stream of its own, so that asking changes no bot's moves, and asking twice no answer."""
         adviser, rng = self._adviser(), policy_stream(self._seed, "hint", seat, self._printed)
+        adviser.forget(_ONLY_GAME)
+        self._catch_up(adviser, seat)
         move = self.game.action_name(self._choice(adviser, seat, rng))
         return f"Hint from {policy_name(adviser.policy)}: {move}"
 
     def _leave(self, seat: int) -> None:
         self._people.remove(seat)
+        self._catch_up(self._bot, seat)
         name = policy_name(self._bot.policy)
         self.players[seat] = f"human, then {name}"
         if self.shared and self._people:

@@ -181,19 +181,18 @@ def plausible(view: View) -> bool:
     if not (own_places(view, places) and replay(view, 1, places, state)):
         return False
     fired, hits, sinkings = ranked(view.shots[0], local_array(np.int16, MAX_CELLS)), 0, 0
-    for cell in range(MAX_CELLS):
+    misfit = False
+    for cell in range(MAX_CELLS):  # with no early return, it compiles to vector instructions
         answer = view.answers[0, cell]
-        if view.answers[1, cell] != state.answers[1, cell] or (answer == UNTRIED) != (
-            view.shots[0, cell] == 0
-        ):
-            return False
-        if view.wrecks[cell] and answer < HIT:
-            return False
+        misfit |= view.answers[1, cell] != state.answers[1, cell]
+        misfit |= (answer == UNTRIED) != (view.shots[0, cell] == 0)
+        misfit |= (view.wrecks[cell] != 0) & (answer < HIT)
         hits += answer >= HIT
         sinkings += answer == SUNK
     hull = cells_of_first(rules, ships)
     if (
-        fired < 0
+        misfit
+        or fired < 0
         or sinkings > ships
         or hits > hull - (ships - sinkings)
         or fired - hits > rules.size**2 - hull

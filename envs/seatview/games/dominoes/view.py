@@ -8,7 +8,7 @@ from seatview.core import Array, kernel, local_array
 from seatview.core.base import SEAT, BaseView, Moves, is_showdown, seat_after, seen_from
 from seatview.core.bits import bit, count, has, members
 from seatview.core.schema import NONE, Axis, Choice, Count, Flag, Order, Set
-from seatview.core.series import ranked
+from seatview.core.series import filled, ranked
 from seatview.games.dominoes import tiles
 from seatview.games.dominoes.rules import (
     HAND,
@@ -106,7 +106,7 @@ def trace_line(view: View, line: Array, open_after: Array) -> int:
         end = HIGH[tile] if has(view.joined_high, tile) else LOW[tile]
         if place == 0:
             ends[0], ends[1] = LOW[tile], HIGH[tile]
-        elif end == ends[0] or end == ends[1]:
+        elif has(open_after[place - 1], end):
             join(ends, tile, end)
         else:
             return -1
@@ -118,9 +118,19 @@ def trace_line(view: View, line: Array, open_after: Array) -> int:
 def draws_by(view: View, seat: int) -> int:
     """How many tiles a seat has drawn. It draws only after its opponent has laid a tile."""
     total = 0
-    for tile in members(on_table(view) & ~view.played_by[seat]):
-        total += view.draws_after[tile]
+    if view.rules.draw:
+        for tile in members(on_table(view) & ~view.played_by[seat]):
+            total += view.draws_after[tile]
     return total
+
+
+@kernel
+def _draws_fit(view: View, table: int, scratch: Array) -> bool:
+    return (
+        not filled(view.draws_after) & ~table
+        and not filled(view.drawn) & ~(view.hand | view.played_by[0])
+        and ranked(view.drawn, scratch) == draws_by(view, 0)
+    )
 
 
 @kernel
@@ -129,11 +139,8 @@ def plausible(view: View) -> bool:
     laid, table = trace_line(view, line, open_after), on_table(view)
     if laid != count(table) or view.hand & table or view.joined_high & ~table:
         return False
-    for tile in range(TILES):
-        if has(table, tile) != (view.played[tile] > 0) or (view.draws_after[tile] and not has(table, tile)):
-            return False
-        if view.drawn[tile] and not has(view.hand | view.played_by[0], tile):
-            return False
+    if filled(view.played) != table or (view.rules.draw and not _draws_fit(view, table, line)):
+        return False
 
     accounted = view.stock_count + laid
     for seat in range(view.rules.seats):
@@ -151,7 +158,6 @@ def plausible(view: View) -> bool:
         accounted == TILES
         and laid == 0
         and view.tiles_held[0] == count(view.hand)
-        and ranked(view.drawn, line) == draws_by(view, 0)
         and (view.to_move == NONE) == view.done
         and view.forced_opening == is_forced(view.rules, view.deals - is_showdown(view))
     )

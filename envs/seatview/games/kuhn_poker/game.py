@@ -68,6 +68,7 @@ SPEC = core.GameSpec(
     name="kuhn_poker",
     defaults={"reward": "points"},
     fixed_seats=True,
+    stake=lambda rules: ("ante", ANTE),
     State=State,
     View=View,
     setup=lambda rules: core.Setup(seats=2, sides=2, actions=ACTIONS, points=(0, MOST_STAKED)),
