@@ -16,6 +16,7 @@ from seatview.core.base import WAIT
 from seatview.core.options import check_whole
 from seatview.core.rng import check_seed, derive
 from seatview.engine.actions import Referee
+from seatview.engine.drivers import add_rewards, keep_others_turns
 from seatview.engine.game import Game
 from seatview.engine.policy import Player, find_policy
 from seatview.engine.tables import Observation, Tables
@@ -130,7 +131,7 @@ class SeatedGames:
     def step(self, rows: Array, actions: Array) -> None:
         """Play the caller's actions in these games, then the others' replies."""
         self._check_ready()
-        over = self.done[rows]
+        over = self.tables.states["done"][rows]
         if over.any():  # it ended before the caller's first turn, and its result stands whatever is played
             for row, action in zip(rows[over], actions[over], strict=True):
                 if action != WAIT and self._referee.raises:
@@ -252,13 +253,15 @@ class SeatedGames:
             self.tables.play(rows, actions)
             if self._logged and len(rows) and (action := actions.item()) > 0:  # a forfeit shows in the state
                 self.log.actions.append(action)
-        self._owed[rows] += self.tables.states["rewards"][rows, self.seats[rows]]
+        add_rewards(self.tables.states["rewards"], self.seats, rows, self._owed)
 
     def _let_others_move(self, rows: Array) -> None:
         done, to_move = self.tables.states["done"], self.tables.states["to_move"]
         self._interrupted = True  # if a policy raises, the caller must not get to move in its place
-        while len(rows := rows[(to_move[rows] != self.seats[rows]) & ~done[rows]]):
-            for player, games, movers in self._by_player(rows, to_move[rows].astype(np.int64)):
+        turns = np.empty((2, len(rows)), np.int64)
+        while count := keep_others_turns(done, to_move, self.seats, rows, turns):
+            rows = turns[0, :count].copy()
+            for player, games, movers in self._by_player(rows, turns[1, :count]):
                 if player.by_view:  # its rows cannot affect each other, so one call serves all seats
                     keys = self._keys(games, movers)
                     self._play(games, player.choose_by_view(self.tables, games, movers, keys))

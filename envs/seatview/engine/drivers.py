@@ -60,6 +60,22 @@ def first_unmasked(masks: Array, actions: Array) -> int:
 
 
 @driver
+def keep_others_turns(done: Array, to_move: Array, own: Array, rows: Array, turns: Array) -> int:
+    """List the rows in which a seat other than `own[row]` is to move in `turns[0]`, and that seat below."""
+    count = 0
+    for row in rows:
+        turns[0, count], turns[1, count] = row, to_move[row]
+        count += (to_move[row] != own[row]) & (not done[row])
+    return count
+
+
+@driver
+def add_rewards(rewards: Array, own: Array, rows: Array, totals: Array) -> None:
+    for row in rows:
+        totals[row] += rewards[row, own[row]]
+
+
+@driver
 def spot_illegal(job: Job, moves: Array, actions: Array, spotted: Array) -> None:
     """Set `spotted[0]` if any row's action is illegal."""
     shift = local(Shift)
@@ -216,6 +232,7 @@ def drivers(spec: GameSpec) -> Drivers:
         for low in range(0, len(rows), BLOCK):
             high = min(low + BLOCK, len(rows))
             for index in range(low, high):
+                prefetch(observations, index, observations.strides[0])  # it is written with its block
                 show(states[rows[index]], seats[index], views[index - low], moves, masks[index])
             encode(views, pieces, observations[low:high])
 
