@@ -79,8 +79,9 @@ def test_the_opponent_of_the_score_joins_those_of_the_runs(design):
         CLEAN.replace("[settings]", "[Settings]").replace("games", "Games").replace("learning_", "Learning-"),
         CLEAN.replace("overrides.liars_dice", 'overrides."Liars-Dice( dice = 1 )"'),
         CLEAN.replace("dice.variants.PPO", "dice.variants.ppo"),
+        CLEAN.replace("é", "e\u0301"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_file_as_people_save_or_type_it_reads_like_a_clean_one(saved, design):
     assert design(saved) == design(CLEAN)
@@ -93,6 +94,7 @@ def test_a_file_as_people_save_or_type_it_reads_like_a_clean_one(saved, design):
         ("seeds = 2", "needs a list of games"),
         ("games = [", "cannot be read as TOML"),
         (f"format = 2\n{TOP}", "newer seatview"),
+        (f'format = "1"\n{TOP}', "format must be a whole number"),
         (f"{TOP}variant = 1", "Did you mean variants"),
         (f"{TOP}steps = 9", r"goes under \[settings\]"),
         ('games = "kuhn_poker"\n[settings]\nseeds = 2', "belongs at the top"),
@@ -117,7 +119,7 @@ def test_a_file_as_people_save_or_type_it_reads_like_a_clean_one(saved, design):
         (f'{TOP}[variants.a]\ndevice = "tpu"', "device"),
         ('games = "liars_dice(seats=3)"\nseeds = 1\nscore = "exploitability"', "3 seats"),
     ],
-    ids=range(27),
+    ids=range(28),
 )
 def test_a_mistake_anywhere_is_named_before_any_run_starts(text, cause, tmp_path):
     (tmp_path / "mine.toml").write_text(text)

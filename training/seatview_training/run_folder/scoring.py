@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 from seatview.core.rng import derive
 from seatview.engine.game import Game
-from seatview.engine.policy import Policy, is_recurrent
+from seatview.engine.policy import Policy, has_memory
 from seatview.errors import InvalidInput, Unsupported
 from seatview_baselines import available, evaluate, exploitability, load
 from seatview_baselines.bot import baselines_of
@@ -75,7 +75,7 @@ class ExactScore:
             raise _no_exact_score(refusal.subject, refusal.reason) from None
 
     def check(self, agent: Policy) -> None:
-        if is_recurrent(agent):
+        if has_memory(agent):
             raise _no_exact_score("this network", "its moves depend on a memory as well as the observation")
 
     def of(self, agent: Policy) -> float:

@@ -1,6 +1,7 @@
 """A study's TOML file, and the runs that it asks for."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -75,7 +76,8 @@ def read_design(path: Path, trust: bool = False, steps: int | None = None) -> De
     document = read_toml(path)
     with blame(str(path)):
         document = merge_options(document.items())
-        check_format("The study", whole_if_exact(document.get("format", FORMAT)), FORMAT)
+        version = check_whole("format", whole_if_exact(document.get("format", FORMAT)), 1, 1000)
+        check_format("The study", version, FORMAT)
         for key in (key for key in document if key not in _KEYS):
             if key != "seed" and hasattr(Settings, key):
                 raise InvalidInput(f"{key} is a setting of the trainer, so it goes under [settings].")
@@ -170,7 +172,7 @@ def _tuned(given: Any, variants: Sequence[str]) -> dict[str, dict[str, Any]]:
 
 
 def _name(what: str, given: Any) -> str:
-    name = " ".join(given.split()) if isinstance(given, str) else ""
+    name = " ".join(unicodedata.normalize("NFC", given).split()) if isinstance(given, str) else ""
     if not (name.isprintable() and re.search(r"[^\W_]", name) and len(name) <= _LONGEST_NAME):
         raise InvalidInput(f"{what} is a text of up to {_LONGEST_NAME} characters, not {shown(given)}.")
     return name
