@@ -13,6 +13,7 @@ import torch
 from torch import nn
 
 from seatview._support.files import FileInUse, user_path
+from seatview._support.memory_limit import installed_memory
 from seatview.engine.game import Game, stored_game
 from seatview.errors import InvalidInput
 from seatview_baselines.networks.policy import TrainedPolicy
@@ -20,7 +21,6 @@ from seatview_training.config.settings import BUDGET, layered
 from seatview_training.learner import Learner
 from seatview_training.networks import checkpoint
 from seatview_training.networks.policy import policy_of
-from seatview_training.networks.sizes import installed_memory
 from seatview_training.networks.tensors import Tensors, damaged, read_tensors, under, write_tensors
 from seatview_training.processes import Processes
 from seatview_training.rollout import Rollouts

@@ -30,8 +30,8 @@ def write_reports(folder: Path, design: Design, causes: Mapping[Path, str | None
             run = folder / (place := run_place(cell, seed))
             found, finished = list(readings(read_lines(run / SCORES))), is_finished(run)
             for steps, measure, opponent, value, *ends in found:
-                ends = [None, None] if measure == EXPLOITABILITY else ends
-                records.append([game, cell.variant, seed, finished, steps, measure, opponent, value, *ends])
+                ci = (None, None) if measure == EXPLOITABILITY else ends
+                records.append([game, cell.variant, seed, finished, steps, measure, opponent, value, *ci])
             if finished and (scores := series(cell, found)).size:
                 runs[seed] = scores
             else:
