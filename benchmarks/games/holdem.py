@@ -30,11 +30,11 @@ PLAN = Plan(
     speed_target=500,
     matchups=[
         *(Matchup(game, "heuristic", other, 20_000) for game in GAMES for other in ("caller", "raiser")),
-        Matchup("holdem", "pimc", "heuristic", 1000),
-        Matchup("holdem", "ismcts", "heuristic", 500),
+        Matchup("holdem", "pimc", "heuristic", 400),
+        Matchup("holdem", "ismcts", "heuristic", 200),
     ],
     deals=20_000,
-    fewer_deals={"pimc": 500, "ismcts": 250},
+    fewer_deals={"pimc": 200, "ismcts": 100},
 )
 
 ALL_IN_DEALS = 20_000
@@ -112,7 +112,7 @@ def _all_in_row(game: str, policy: str, opponent: str) -> list[str]:
         "{:+.2f} ({:+.2f} to {:+.2f})".format(each.points, *each.points_ci) for each in (plain, settled)
     )
     ratio = settled.variance_ratio  # type: ignore[union-attr]
-    return [f"`{game}`", f"`{policy}`", f"`{opponent}`", *points, f"{ratio:.2f}", f"{1 - 1 / ratio:.0%}"]
+    return [f"`{game}`", f"`{policy}`", f"`{opponent}`", *points, f"{ratio:.2f}", f"{1 - 1 / ratio:z.0%}"]
 
 
 def all_ins() -> None:

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import select
 import signal
 import subprocess
@@ -31,9 +32,18 @@ def play(cli, monkeypatch, tmp_path):
     return run
 
 
+def test_a_cooperative_game_ends_with_a_score_and_no_winner(play, cli, tmp_path):
+    out, replay = play("hanabi", "--humans", "0")
+    for text in out, cli("replay", tmp_path / "game.json", "--pace", "0")[1]:
+        assert f"The team scored {replay.to_dict()['result']['scores'][0]}." in text
+        assert not re.search(r"\b(won|draw|went to|opponent)\b", text, re.IGNORECASE)
+
+
 @pytest.mark.parametrize(
     ("game", "legal", "text", "meant"),
     [
+        ("holdem", ["call", "raise"], "check", 0),
+        ("holdem(betting=no_limit)", ["call", "raise 50%", "all in"], "Bet 50 %", 1),
         ("dominoes", ["play 3-5 on 5", "play 2-5 on 5"], "5|3", 0),
         ("dominoes", ["play 3-5 on 5", "play 3-5 on 3"], "5 3 on 3", 1),
         ("dominoes", ["pass"], "", 0),

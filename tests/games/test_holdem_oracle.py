@@ -120,6 +120,32 @@ def test_every_move_and_payoff_is_pokerkits(seats, betting):
     assert seats < 5 or (met["side pots"] and met["odd chips"] and met["not reopened"])
 
 
+def both(stack, hands, moves, board=TYING[0]):
+    game, hands = seatview.load("holdem", seats=len(stack), betting="no_limit", stack=stack), hands.split(",")
+    table = Table(game, {"hands": hands, "stock": board})
+    peer = Reference(game.rules, [hand.split() for hand in hands], board.split())
+    for move in moves:
+        table.play(move)
+        peer.play(move, peer.legal()[move])
+    return table, peer
+
+
+@pytest.mark.parametrize(("third", "reopened"), [("fold", True), ("all in", False)])
+def test_short_all_ins_reopen_the_betting_when_they_add_up_to_a_raise(third, reopened):
+    """Raises of 5, 3 and 3 do, until one more of 1 begins a new count."""
+    moves = "raise 100%", "all in", "all in", third, "call", "call"
+    table, peer = both((200, 200, 200, 10, 13, 14), "2S 3S,2H 3H,2D 3D,2C 3C,4S 5S,4H 5H", moves)
+    assert table.legal == set(peer.legal())
+    assert ("all in" in table.legal) == reopened
+
+
+def test_two_odd_pots_with_the_same_winners_are_split_as_one():
+    """The main pot is 15, and the side pots 4 and 3."""
+    hands, moves = "AS 2H,AH 2D,3S 4H,3D 4C,5S 6H", ("all in", "all in", "all in", "all in", "call")
+    table, peer = both((200, 200, 3, 4, 5), hands, moves, "KS KH QD QC 8S")
+    assert list(table.rewards) == peer.by_seat(peer.state.payoffs) == [6, 6, -3, -4, -5]
+
+
 @driver
 def strengths(hands, values, categories):
     for index in range(len(hands)):
