@@ -28,7 +28,7 @@ def as_bot(game: GameLike | SpielGame, policy: Any, player: int, *, seed: int | 
     return PolicyBot(Player(find_policy(policy, loaded), loaded), seat, policy_stream(check_seed(seed), seat))
 
 
-class PolicyBot(pyspiel.Bot):  # type: ignore[misc]
+class PolicyBot(pyspiel.Bot):
     """What `as_bot` gives."""
 
     def __init__(self, player: Player, seat: int, rng: np.random.Generator) -> None:
