@@ -44,7 +44,7 @@ def choose(view: View, moves: Moves, params: NoParams, rng: Rng) -> int:
 
 @kernel
 def _own_card(tally: Tally, kind: int, options: int) -> float:
-    """It gambles only with `hints=0`, where plays are the only legal moves."""
+    """It gambles only when plays are its only legal moves, as with `hints=0`."""
     if kind == PLAY:
         return SURE_PLAY if surely(options, tally.playable) else GAMBLE + chance(options, tally.playable)
     if surely(options, tally.dead):
