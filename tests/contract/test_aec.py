@@ -89,13 +89,21 @@ def test_any_kind_of_integer_is_an_action(game, kind):
 
 @pytest.mark.parametrize("reward", ["win", "points"])
 def test_a_forfeit_ends_the_episode_and_never_pays(game, reward):
+    if reward == "win" and game.traits.cooperative:
+        with pytest.raises(seatview.InvalidInput, match="nobody wins"):
+            seatview.env(game, reward=reward)
+        return
     env = in_mid_game(game, 1, on_illegal="forfeit", reward=reward)
     offender = env.agent_selection
     env.step(0)
     assert all(env.terminations.values())
     assert all(info["forfeit"] for info in env.infos.values())
-    assert sum(env.rewards.values()) == pytest.approx(0)
     penalty, view = env.rewards[offender], game.decode(env.observe(offender))
+    if game.traits.cooperative:  # all lose what they have been paid so far
+        assert set(env.rewards.values()) == {penalty}
+        penalty = game.rules_record.least_points
+    else:
+        assert sum(env.rewards.values()) == pytest.approx(0)
     assert view.forfeit == [0]
     assert env.game.sample_world(view, np.random.default_rng(0)).rewards[0] == penalty
     for seed in range(3):

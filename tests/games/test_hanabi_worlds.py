@@ -76,6 +76,15 @@ def test_a_hand_that_needs_every_unseen_card_is_found():
     assert {hand for hand, _ in guesses(view, 1500)} == set(permutations(["R1", "R2", "R3", "R4", "R5"]))
 
 
+@pytest.mark.parametrize("field", ["moves", "results"])
+def test_an_entry_after_the_end_of_the_log_is_refused(field):
+    view = deal("hanabi").play("play 1").view(0)
+    stored = view.stored.copy()
+    stored[field][0, 5] = 1
+    with pytest.raises(seatview.InvalidInput, match="contradict"):
+        view.game.decode(view.game.encode(SeatView(view.game, stored)))
+
+
 def test_hints_that_no_hand_fits_are_refused():
     """Two cards are said to be 5s, and the pack has one."""
     view = deal("hanabi(colors=1, hand_size=2)", "R4 R4", "R1 R1").play("hint 1 1", "hint 1 4").view(0)

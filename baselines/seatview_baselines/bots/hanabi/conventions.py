@@ -9,7 +9,7 @@ import numpy as np
 
 from seatview.core import NONE, Array, Record, array, count, has, kernel, length, lowest, seat_after
 from seatview.games.hanabi.actions import DISCARD, MISPLAYED, PLAY, RANK_HINT, TOUCHED, card_in, meaning
-from seatview.games.hanabi.board import Board, allowed, lay_out, record
+from seatview.games.hanabi.board import Board, allowed, lay_out, record, take_out
 from seatview.games.hanabi.cards import CARD_OF, COLOR, OF_CARD, less_one, whole_pack
 from seatview.games.hanabi.options import PLACES, SEATS, Rules
 from seatview.games.hanabi.view import View
@@ -47,10 +47,8 @@ def note_move(notes: Notes, rules: Rules, action: int, result: int) -> None:
     if steps != 1:
         read_silence(notes, rules, kind, notes.beliefs[seat_after(rules, mover, 1)])
     if kind in (DISCARD, PLAY):
-        card, hand = card_in(result), notes.beliefs[mover]
-        for place in range(which, PLACES - 1):
-            hand[place] = hand[place + 1]
-        hand[board.held[mover] - 1] = 0
+        card = card_in(result)
+        take_out(notes.beliefs[mover], which)
         record(board, rules, action, result)
         if kind == PLAY and result < MISPLAYED:
             _keep_plays_alive(notes, rules, card)

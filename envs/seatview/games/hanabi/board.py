@@ -14,10 +14,8 @@ from seatview.games.hanabi.options import COLORS, PLACES, SEATS, TURNS, Rules, h
 
 
 class Board(Record):
-    moves: Annotated[Array, array(np.int16, TURNS)]
-    results: Annotated[Array, array(np.int16, TURNS)]
-    discards: Annotated[Array, array(np.int16, CARDS)]  # misplayed cards too
-    fireworks: Annotated[Array, array(np.int16, COLORS)]
+    discards: Annotated[Array, array(np.int8, CARDS)]  # misplayed cards too
+    fireworks: Annotated[Array, array(np.int8, COLORS)]
     # By seat and place: the sets of the colours and the ranks that the hints leave open.
     colors: Annotated[Array, array(np.int8, SEATS, PLACES)]
     ranks: Annotated[Array, array(np.int8, SEATS, PLACES)]
@@ -33,6 +31,8 @@ class Board(Record):
     stock: Small
     last_turns: Small  # they begin to run out when the stock has
     built: Small  # cards in the fireworks
+    moves: Annotated[Array, array(np.int8, TURNS)]
+    results: Annotated[Array, array(np.int8, TURNS)]
 
 
 @kernel
@@ -82,24 +82,30 @@ def _put_down(board: Board, rules: Rules, card: int, is_play: bool, is_misplay: 
 
 @kernel
 def _tell(board: Board, seat: int, kind: int, value: int, touched: int) -> None:
-    still_open = board.colors if kind == COLOR_HINT else board.ranks
+    still_open = board.colors[seat] if kind == COLOR_HINT else board.ranks[seat]
     told = board.told_color if kind == COLOR_HINT else board.told_rank
     told[seat] |= touched
     for place in range(PLACES):
-        still_open[seat, place] &= bit(value) if has(touched, place) else ~bit(value)
+        untouched = -int(not has(touched, place))  # all ones or none: a branch here is mispredicted
+        still_open[place] &= bit(value) ^ untouched
 
 
 @kernel
 def _close_up(board: Board, seat: int, place: int) -> None:
     """The card in this place leaves, and the newer ones move down."""
     board.held[seat] -= 1
-    last = board.held[seat]
-    for later in range(place, last):
-        board.colors[seat, later] = board.colors[seat, later + 1]
-        board.ranks[seat, later] = board.ranks[seat, later + 1]
-    board.colors[seat, last] = board.ranks[seat, last] = 0
+    take_out(board.colors[seat], place)
+    take_out(board.ranks[seat], place)
     board.told_color[seat] = closed_up(board.told_color[seat], place)
     board.told_rank[seat] = closed_up(board.told_rank[seat], place)
+
+
+@kernel
+def take_out(row: Array, place: int) -> None:
+    """Remove an item from a row that has one for each place. The later ones move down, and 0 goes last."""
+    for each in range(PLACES - 1):  # all of them, since a loop of varying length is mispredicted
+        row[each] = row[np.uint64(each + (each >= place))]
+    row[PLACES - 1] = 0
 
 
 @kernel

@@ -19,7 +19,6 @@ from seatview.core import (
     Setup,
     array,
     award_deal,
-    bit,
     kernel,
     members,
     seat_after,
@@ -28,7 +27,7 @@ from seatview.core import (
 )
 from seatview.errors import InvalidInput
 from seatview.games.hanabi.actions import COLOR_HINT, DISCARD, MISPLAYED, PLAY, SHOWN, TOUCHED, meaning, names
-from seatview.games.hanabi.board import Board, is_over, is_playable, lay_out, record, score
+from seatview.games.hanabi.board import Board, is_over, is_playable, lay_out, record, score, take_out
 from seatview.games.hanabi.cards import CARD_OF, COLOR, PACK, RANK, whole_pack
 from seatview.games.hanabi.options import PLACES, SEATS, Rules, pack_size, places_in_hand, stock_size
 
@@ -96,8 +95,7 @@ def step(state: State, action: int) -> None:
 def _replace_card(state: State, seat: int, place: int) -> int:
     """Take a card from a hand. The top card of the stock, if there is one, goes last."""
     card, last = state.hands[seat, place], state.board.held[seat] - 1
-    for later in range(place, last):
-        state.hands[seat, later] = state.hands[seat, later + 1]
+    take_out(state.hands[seat], place)
     state.hands[seat, last] = state.stock[state.board.stock - 1] if state.board.stock else 0
     return card
 
@@ -105,10 +103,9 @@ def _replace_card(state: State, seat: int, place: int) -> int:
 @kernel
 def touched_by(hand: Array, held: int, kind: int, value: int) -> int:
     """The set of the places that a hint points to."""
-    places = 0
+    places, values = 0, COLOR if kind == COLOR_HINT else RANK
     for place in range(held):
-        card = hand[place]
-        places |= bit(place) * (value == (COLOR[card] if kind == COLOR_HINT else RANK[card]))
+        places |= int(values[hand[place]] == value) << place
     return places
 
 

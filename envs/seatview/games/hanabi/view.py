@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated, Any
 
+import numpy as np
+
 from seatview.core import (
     NONE,
     SEAT,
@@ -15,9 +17,9 @@ from seatview.core import (
     Moves,
     Set,
     bit,
+    has,
     kernel,
     members,
-    offer,
     offer_run,
     seat_after,
     seen_from,
@@ -46,6 +48,13 @@ A_RANK = Axis("rank", RANKS, lambda rules: range(1, rules.ranks + 1))
 PLACE = Axis("place", PLACES, lambda rules: range(1, places_in_hand(rules) + 1))
 OTHER = Axis("other seat", SEATS - 1, lambda rules: range(1, rules.seats))
 TURN = Axis("turn", TURNS, lambda rules: range(longest_game(rules)))
+
+
+@dataclass(frozen=True)
+class SmallSet(Set):
+    """A view has 72 sets of five labels, and is cleared and filled at every step."""
+
+    dtype = np.int16
 
 
 @dataclass(frozen=True)
@@ -83,10 +92,12 @@ class View(BaseView):
     hands: Annotated[
         Array, Choice(CARD, optional=True, per=(OTHER, PLACE), doc="The other hands, from the next seat's.")
     ]
-    colors: Annotated[Array, Set(A_COLOR, per=(SEAT, PLACE), doc="The colours that the hints leave open.")]
-    ranks: Annotated[Array, Set(A_RANK, per=(SEAT, PLACE), doc="The ranks that the hints leave open.")]
-    told_color: Annotated[Array, Set(PLACE, per=SEAT, doc="The cards whose colour a hint has named.")]
-    told_rank: Annotated[Array, Set(PLACE, per=SEAT, doc="The cards whose rank a hint has named.")]
+    colors: Annotated[
+        Array, SmallSet(A_COLOR, per=(SEAT, PLACE), doc="The colours that the hints leave open.")
+    ]
+    ranks: Annotated[Array, SmallSet(A_RANK, per=(SEAT, PLACE), doc="The ranks that the hints leave open.")]
+    told_color: Annotated[Array, SmallSet(PLACE, per=SEAT, doc="The cards whose colour a hint has named.")]
+    told_rank: Annotated[Array, SmallSet(PLACE, per=SEAT, doc="The cards whose rank a hint has named.")]
     moves: Annotated[
         Array, MoveLog(lambda rules: len(actions.names(rules)), per=TURN, doc="Each action so far, or 0.")
     ]
@@ -100,7 +111,7 @@ def view(state: State, seat: int, view: View) -> None:
     rules, board = state.rules, state.board
     show_board(board, seat, view)
     for steps in range(1, rules.seats):
-        other = seat_after(rules, seat, steps)
+        other = np.uint64(seat_after(rules, seat, steps))
         for place in range(hand_size(rules)):
             view.hands[steps - 1, place] = state.hands[other, place] if place < board.held[other] else NONE
 
@@ -118,16 +129,14 @@ def show_board(board: Board, seat: int, view: View) -> None:
     for card in range(CARDS):
         view.discards[card] = board.discards[card]
     for steps in range(rules.seats):
-        other = seat_after(rules, seat, steps)
+        other = np.uint64(seat_after(rules, seat, steps))
         view.held[steps] = board.held[other]
         view.told_color[steps], view.told_rank[steps] = board.told_color[other], board.told_rank[other]
         for place in range(PLACES):
             view.colors[steps, place] = board.colors[other, place]
             view.ranks[steps, place] = board.ranks[other, place]
-    for turn in range(TURNS):
-        view.moves[turn] = board.moves[turn]
-    for turn in range(TURNS):
-        view.results[turn] = board.results[turn]
+    for turn in range(board.turn):
+        view.moves[turn], view.results[turn] = board.moves[turn], board.results[turn]
 
 
 @kernel
@@ -135,23 +144,26 @@ def legal(view: View, moves: Moves) -> None:
     rules, held = view.rules, view.held[0]
     if view.to_move != 0:
         return
-    if view.hints < rules.hints:
-        offer_run(moves, actions.discarding(rules, 0), actions.discarding(rules, held))
+    may_discard = held if view.hints < rules.hints else 0
+    offer_run(moves, actions.discarding(rules, 0), actions.discarding(rules, may_discard))
     offer_run(moves, actions.playing(rules, 0), actions.playing(rules, held))
     if view.hints == 0:
         return
-    for steps in range(1, rules.seats):
-        for color in members(_shown(view, steps, COLOR)):
-            offer(moves, actions.hinting_color(rules, steps, color))
-    for steps in range(1, rules.seats):
-        for rank in members(_shown(view, steps, RANK)):
-            offer(moves, actions.hinting_rank(rules, steps, rank))
+    colors = ranks = 0  # the sets of the hints that touch a card, numbered as their actions are
+    for other in range(rules.seats - 1):
+        for place in range(view.held[other + 1]):
+            card = np.uint16(view.hands[other, place])  # unsigned, which spares the test for a negative index
+            colors |= bit(other * rules.colors + COLOR[card])
+            ranks |= bit(other * rules.ranks + RANK[card])
+    first, by_rank = actions.hinting_color(rules, 1, 0), actions.hinting_rank(rules, 1, 0)
+    _offer_set(moves, first, actions.hinting_rank(rules, rules.seats, 0), colors | ranks << (by_rank - first))
 
 
 @kernel
-def _shown(view: View, seat: int, part: Array) -> int:
-    """The set of the colours, or the ranks, in another seat's hand. A hint must touch a card."""
-    values = 0
-    for place in range(view.held[seat]):
-        values |= bit(part[view.hands[seat - 1, place]])
-    return values
+def _offer_set(moves: Moves, first: int, stop: int, chosen: int) -> None:
+    """Offer `first` plus each member. Every action is written, and kept or not, which needs no branch."""
+    listed = np.uint64(moves.count)
+    for action in range(first, stop):
+        moves.actions[listed] = action
+        listed += np.uint64(has(chosen, action - first))
+    moves.count = int(listed)

@@ -22,7 +22,7 @@ from seatview.core import (
 from seatview.games.hanabi.actions import DISCARD, MISPLAYED, PLAY, SHOWN, TOUCHED, card_in, meaning
 from seatview.games.hanabi.board import Board, allowed, is_over, is_playable, lay_out, record, score
 from seatview.games.hanabi.cards import CARD_OF, OF_CARD, less_one, whole_pack
-from seatview.games.hanabi.options import PLACES, Rules, hand_size
+from seatview.games.hanabi.options import PLACES, TURNS, Rules, hand_size
 from seatview.games.hanabi.rules import State, shuffle_stock
 from seatview.games.hanabi.view import View, show_board
 
@@ -83,6 +83,8 @@ def plausible(view: View) -> bool:
         return False
     copy(expected, view)
     show_board(board, 0, expected)
+    for turn in range(board.turn, TURNS):
+        expected.moves[turn] = expected.results[turn] = 0
     expected.deals = 1 if is_showdown(view) else 0
     expected.points[0] = expected.scores[0] = score(board) * expected.deals
     here, there, differences = words(view), words(expected), 0
