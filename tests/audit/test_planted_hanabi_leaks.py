@@ -17,6 +17,7 @@ from seatview.engine.policy import find_policy
 from seatview.games.hanabi import SPEC
 from seatview.games.hanabi.audits import check_moves
 from seatview.games.hanabi.cards import COLOR, RANK
+from seatview.games.hanabi.hints import after_hint
 
 HONEST, OWN_CARD, STOCK, FULL_HINT, DRAWN_CARD, NEXT_CARD = range(5, 11)
 honest_view, honest_step = SPEC.view, SPEC.step
@@ -26,7 +27,7 @@ honest_view, honest_step = SPEC.view, SPEC.step
 def leaky_view(state, seat, view):
     honest_view(state, seat, view)
     if state.rules.lives == OWN_CARD and state.board.turn > 20:
-        view.colors[0, 0] = bit(COLOR[state.hands[seat, 0]])
+        view.colors[0] = after_hint(view.colors[0], COLOR[state.hands[seat, 0]], bit(0))
     if state.rules.lives == STOCK and 1 < state.board.stock < 5:
         view.discards[0] = RANK[state.stock[0]] == 0
 
@@ -37,9 +38,9 @@ def leaky_step(state, action):
     board, mover, hints, stock = state.board, state.to_move, state.board.hints, state.board.stock
     honest_step(state, action)
     if state.rules.lives == FULL_HINT and board.hints < hints:
-        board.ranks[1 - mover, 0] = bit(RANK[state.hands[1 - mover, 0]])
+        board.ranks[1 - mover] = after_hint(board.ranks[1 - mover], RANK[state.hands[1 - mover, 0]], bit(0))
     if state.rules.lives == DRAWN_CARD and board.stock < stock:
-        board.colors[mover, 4] = bit(COLOR[state.hands[mover, 4]])
+        board.colors[mover] = after_hint(board.colors[mover], COLOR[state.hands[mover, 4]], bit(4))
     if state.rules.lives == NEXT_CARD and board.hints < hints and stock == 1:
         board.discards[0] = RANK[state.stock[0]] == 0
 

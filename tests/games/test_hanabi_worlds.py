@@ -90,7 +90,7 @@ def test_hints_that_no_hand_fits_are_refused():
     view = deal("hanabi(colors=1, hand_size=2)", "R4 R4", "R1 R1").play("hint 1 1", "hint 1 4").view(0)
     stored = view.stored.copy()
     stored["moves"][0, 1] += 1
-    stored["ranks"][0, 0, :2] <<= 1
+    stored["ranks"][0, 0] <<= 1
     forged = view.game.decode(view.game.encode(SeatView(view.game, stored)))
     with pytest.raises(seatview.InvalidInput, match="No deal fits"):
         view.game.sample_world(forged, np.random.default_rng(0))

@@ -12,6 +12,7 @@ from seatview.games.hanabi.cards import (
     less_one,
     whole_pack,
 )
+from seatview.games.hanabi.hints import open_at
 from seatview.games.hanabi.options import RANKS, Rules
 from seatview.games.hanabi.view import View
 
@@ -71,7 +72,7 @@ def unseen_copies(view: View, tally: Tally) -> int:
 @kernel
 def hinted(view: View, seat: int, place: int) -> int:
     """The copies that fit the hints about this card."""
-    return fitting(view.colors[seat, place], view.ranks[seat, place])
+    return fitting(open_at(view.colors[seat], place), open_at(view.ranks[seat], place))
 
 
 @kernel

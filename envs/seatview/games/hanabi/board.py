@@ -7,18 +7,19 @@ from typing import Annotated
 
 import numpy as np
 
-from seatview.core import Array, Record, Small, array, bit, count, first_few, has, kernel, seat_after
+from seatview.core import Array, Record, Small, array, count, first_few, kernel, seat_after
 from seatview.games.hanabi.actions import COLOR_HINT, DISCARD, MISPLAYED, PLAY, TOUCHED, card_in, meaning
 from seatview.games.hanabi.cards import CARDS, COLOR, RANK, fitting, whole_pack
+from seatview.games.hanabi.hints import after_hint, open_at, with_new_card, without_card
 from seatview.games.hanabi.options import COLORS, PLACES, SEATS, TURNS, Rules, hand_size
 
 
 class Board(Record):
     discards: Annotated[Array, array(np.int8, CARDS)]  # misplayed cards too
     fireworks: Annotated[Array, array(np.int8, COLORS)]
-    # By seat and place: the sets of the colours and the ranks that the hints leave open.
-    colors: Annotated[Array, array(np.int8, SEATS, PLACES)]
-    ranks: Annotated[Array, array(np.int8, SEATS, PLACES)]
+    # By seat: the colours and the ranks that the hints leave open, as `hints` packs them.
+    colors: Annotated[Array, array(np.int32, SEATS)]
+    ranks: Annotated[Array, array(np.int32, SEATS)]
     # By seat: the set of the places whose colour, or rank, a hint has named.
     told_color: Annotated[Array, array(np.int8, SEATS)]
     told_rank: Annotated[Array, array(np.int8, SEATS)]
@@ -82,20 +83,18 @@ def _put_down(board: Board, rules: Rules, card: int, is_play: bool, is_misplay: 
 
 @kernel
 def _tell(board: Board, seat: int, kind: int, value: int, touched: int) -> None:
-    still_open = board.colors[seat] if kind == COLOR_HINT else board.ranks[seat]
+    still_open = board.colors if kind == COLOR_HINT else board.ranks
     told = board.told_color if kind == COLOR_HINT else board.told_rank
+    still_open[seat] = after_hint(still_open[seat], value, touched)
     told[seat] |= touched
-    for place in range(PLACES):
-        untouched = -int(not has(touched, place))  # all ones or none: a branch here is mispredicted
-        still_open[place] &= bit(value) ^ untouched
 
 
 @kernel
 def _close_up(board: Board, seat: int, place: int) -> None:
     """The card in this place leaves, and the newer ones move down."""
     board.held[seat] -= 1
-    take_out(board.colors[seat], place)
-    take_out(board.ranks[seat], place)
+    board.colors[seat] = without_card(board.colors[seat], place)
+    board.ranks[seat] = without_card(board.ranks[seat], place)
     board.told_color[seat] = closed_up(board.told_color[seat], place)
     board.told_rank[seat] = closed_up(board.told_rank[seat], place)
 
@@ -117,7 +116,8 @@ def closed_up(places: int, place: int) -> int:
 @kernel
 def _draw(board: Board, rules: Rules, seat: int) -> None:
     place = board.held[seat]
-    board.colors[seat, place], board.ranks[seat, place] = first_few(rules.colors), first_few(rules.ranks)
+    board.colors[seat] = with_new_card(board.colors[seat], place, rules.colors)
+    board.ranks[seat] = with_new_card(board.ranks[seat], place, rules.ranks)
     board.held[seat] += 1
     board.stock -= 1
 
@@ -125,7 +125,7 @@ def _draw(board: Board, rules: Rules, seat: int) -> None:
 @kernel
 def allowed(board: Board, seat: int, place: int) -> int:
     """The set of the copies that fit the hints about this card."""
-    return fitting(board.colors[seat, place], board.ranks[seat, place])
+    return fitting(open_at(board.colors[seat], place), open_at(board.ranks[seat], place))
 
 
 @kernel

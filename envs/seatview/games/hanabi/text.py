@@ -6,6 +6,7 @@ from seatview.core import NONE, has, members
 from seatview.core.text import agent_name, listed, plural, seat_name
 from seatview.games.hanabi.actions import MISPLAYED, SHOWN, TOUCHED, names
 from seatview.games.hanabi.cards import COLOR_LABELS, COLOR_NAMES, LABELS
+from seatview.games.hanabi.hints import values_at
 from seatview.games.hanabi.positions import position
 from seatview.games.hanabi.rules import State
 from seatview.games.hanabi.view import View
@@ -36,8 +37,8 @@ def move_text(view: View, turn: int) -> str:
 
 def still_open(view: View, seat: int, place: int) -> tuple[str, str]:
     """The colours and the ranks that the hints allow this card, such as `RYB` and `12`."""
-    colors = "".join(COLOR_LABELS[color] for color in members(view.colors[seat][place]))
-    return colors, "".join(str(rank + 1) for rank in members(view.ranks[seat][place]))
+    colors = "".join(COLOR_LABELS[color] for color in members(values_at(view.colors[seat], place)))
+    return colors, "".join(str(rank + 1) for rank in members(values_at(view.ranks[seat], place)))
 
 
 def is_told(view: View, seat: int, place: int) -> bool:

@@ -21,6 +21,7 @@ from seatview.games.hanabi.actions import (
 )
 from seatview.games.hanabi.board import Board, lay_out, record
 from seatview.games.hanabi.cards import COLOR, RANK, whole_pack
+from seatview.games.hanabi.hints import open_at
 from seatview.games.hanabi.options import (
     RANKS,
     Rules,
@@ -185,7 +186,7 @@ def _knowledge(view: View, bits: Array, at: int) -> None:
     rules = view.rules
     for seat in range(rules.seats):
         for place in range(hand_size(rules)):
-            colors, ranks = view.colors[seat, place], view.ranks[seat, place]
+            colors, ranks = open_at(view.colors[seat], place), open_at(view.ranks[seat], place)
             for color in members(colors):
                 for rank in members(ranks):
                     bits[at + color * rules.ranks + rank] = 1

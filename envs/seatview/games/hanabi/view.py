@@ -28,6 +28,7 @@ from seatview.games.hanabi import actions
 from seatview.games.hanabi.actions import LAST_RESULT, MISPLAYED, SHOWN, TOUCHED
 from seatview.games.hanabi.board import Board
 from seatview.games.hanabi.cards import CARDS, COLOR, COLOR_LABELS, LABELS, RANK
+from seatview.games.hanabi.hints import WIDTH, values_at
 from seatview.games.hanabi.options import (
     COLORS,
     PLACES,
@@ -51,10 +52,20 @@ TURN = Axis("turn", TURNS, lambda rules: range(longest_game(rules)))
 
 
 @dataclass(frozen=True)
-class SmallSet(Set):
-    """A view has 72 sets of five labels, and is cleared and filled at every step."""
+class SetByPlace(Set):
+    """A set of labels for each place of a hand. Stored as one set, it is encoded in fewer pieces."""
 
-    dtype = np.int16
+    dtype = np.int32
+
+    def limits(self, rules: Any) -> tuple[int, int]:
+        return 0, WIDTH * (places_in_hand(rules) - 1) + len(self.labels(rules)) - 1
+
+    def meaning(self, rules: Any) -> str:
+        return f"{super().meaning(rules)} for each place"
+
+    def _export_one(self, value: Any, rules: Any) -> list[Any]:
+        labels = self.labels(rules)
+        return [[labels[n] for n in members(values_at(value, p))] for p in range(places_in_hand(rules))]
 
 
 @dataclass(frozen=True)
@@ -92,12 +103,10 @@ class View(BaseView):
     hands: Annotated[
         Array, Choice(CARD, optional=True, per=(OTHER, PLACE), doc="The other hands, from the next seat's.")
     ]
-    colors: Annotated[
-        Array, SmallSet(A_COLOR, per=(SEAT, PLACE), doc="The colours that the hints leave open.")
-    ]
-    ranks: Annotated[Array, SmallSet(A_RANK, per=(SEAT, PLACE), doc="The ranks that the hints leave open.")]
-    told_color: Annotated[Array, SmallSet(PLACE, per=SEAT, doc="The cards whose colour a hint has named.")]
-    told_rank: Annotated[Array, SmallSet(PLACE, per=SEAT, doc="The cards whose rank a hint has named.")]
+    colors: Annotated[Array, SetByPlace(A_COLOR, per=SEAT, doc="The colours that the hints leave open.")]
+    ranks: Annotated[Array, SetByPlace(A_RANK, per=SEAT, doc="The ranks that the hints leave open.")]
+    told_color: Annotated[Array, Set(PLACE, per=SEAT, doc="The cards whose colour a hint has named.")]
+    told_rank: Annotated[Array, Set(PLACE, per=SEAT, doc="The cards whose rank a hint has named.")]
     moves: Annotated[
         Array, MoveLog(lambda rules: len(actions.names(rules)), per=TURN, doc="Each action so far, or 0.")
     ]
@@ -132,9 +141,7 @@ def show_board(board: Board, seat: int, view: View) -> None:
         other = np.uint64(seat_after(rules, seat, steps))
         view.held[steps] = board.held[other]
         view.told_color[steps], view.told_rank[steps] = board.told_color[other], board.told_rank[other]
-        for place in range(PLACES):
-            view.colors[steps, place] = board.colors[other, place]
-            view.ranks[steps, place] = board.ranks[other, place]
+        view.colors[steps], view.ranks[steps] = board.colors[other], board.ranks[other]
     for turn in range(board.turn):
         view.moves[turn], view.results[turn] = board.moves[turn], board.results[turn]
 
