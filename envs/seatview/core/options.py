@@ -140,7 +140,7 @@ class OneOf(Option):
 class Wholes(Option):
     """A short list of positive whole numbers. A kernel sees it padded with zeros."""
 
-    dtype = np.int16
+    dtype: ClassVar[DTypeLike] = np.int16
     default: tuple[int, ...]
     least: int
     most: int
