@@ -28,7 +28,7 @@ def check_moves(game: Game, policy: Policy, seed: int, deals: int) -> Finding:
         if not len(live):
             break
         rows, actions = np.array(
-            [(row, action) for row in live for action in tables.legal_actions(row)]
+            [(row, action) for row in live.tolist() for action in tables.legal_actions(row)]
         ).T.copy()
         for seat in range(game.num_seats):
             compared += len(rows)

@@ -25,7 +25,7 @@ def _copies_where(chosen: Array) -> int:
 
 
 # Sets of copies: by card, by set of colours, and by set of ranks.
-OF_CARD = np.array([_copies_where(card == CARD_OF) for card in range(CARDS)])
+OF_CARD = np.array([_copies_where(np.equal(CARD_OF, card)) for card in range(CARDS)])
 OF_COLORS = np.array([_copies_where(np.isin(COLOR[CARD_OF], [*members(s)])) for s in range(2**COLORS)])
 OF_RANKS = np.array([_copies_where(np.isin(RANK[CARD_OF], [*members(s)])) for s in range(2**RANKS)])
 _SECOND_COPIES = set_of(copy for copy in range(1, PACK) if CARD_OF[copy] == CARD_OF[copy - 1])

@@ -61,7 +61,7 @@ def standard_vector(observation: Any, game: GameLike | None = None) -> Array:
     """
     if isinstance(observation, SeatView):
         loaded = _hanabi(game or observation.game)  # type: ignore[arg-type]
-        flat = loaded.encode(observation)
+        flat: Any = loaded.encode(observation)
     else:
         loaded = _hanabi(game or "hanabi")
         flat = observation.get("observation") if isinstance(observation, Mapping) else observation

@@ -55,7 +55,7 @@ TURN = Axis("turn", TURNS, lambda rules: range(longest_game(rules)))
 class SetByPlace(Set):
     """A set of labels for each place of a hand. Stored as one set, it is encoded in fewer pieces."""
 
-    dtype = np.int32
+    dtype = np.int32  # type: ignore[assignment]
 
     def limits(self, rules: Any) -> tuple[int, int]:
         return 0, WIDTH * (places_in_hand(rules) - 1) + len(self.labels(rules)) - 1
