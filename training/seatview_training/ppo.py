@@ -1,6 +1,7 @@
 """Masked PPO, with cloning before it and magnetic mirror descent as options of the same loop."""
 
 import os
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -95,19 +96,21 @@ def update(
     advantages = (played.advantages - mean) / (max(squares / decisions - mean**2, 0) ** 0.5 + 1e-8)
     played = played._replace(advantages=advantages)
 
-    backward = learner.backward if isinstance(learner, CompiledLearner) else partial(_backward, learner)
+    backward: Callable[[Tensor], Array] = partial(_backward, learner, played, entropy_bonus, cloning)
+    if isinstance(learner, CompiledLearner):
+        backward = learner.prepare(played, entropy_bonus, cloning)
     metrics = []
     for _ in range(settings.epochs):
         for rows in learner.minibatches(played, max(round(decisions / settings.minibatch), 1)):
             if len(rows):
-                metrics.append(backward(played, rows, entropy_bonus, cloning))
+                metrics.append(backward(rows))
             learner.step(learning_rate, processes)
     means = np.mean(metrics, axis=0, dtype=float) if metrics else np.zeros(len(METRICS))
     return dict(zip(METRICS, processes.mean(torch.from_numpy(means)).tolist(), strict=True))
 
 
 def _backward(
-    learner: Learner, played: Experience, rows: Tensor, entropy_bonus: float, cloning: bool
+    learner: Learner, played: Experience, entropy_bonus: float, cloning: bool, rows: Tensor
 ) -> Array:
     """Find the gradient of a minibatch's loss, and return its METRICS.
 

@@ -30,8 +30,7 @@ class ReplayableBatch(Batch):
         return self._pool
 
     def play(self, actions: Array, out: Step) -> None:
-        self.step(actions, out=out)
-        self._note(actions, out.done)
+        self._note(actions, self.step(actions, out=out).done)
 
     def stagger(self, wanted: Array, rng: np.random.Generator, out: Step) -> None:
         """Play random moves in the wanted games, to spread them evenly over the length of an episode.

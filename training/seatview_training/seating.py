@@ -61,11 +61,9 @@ class Seating:
     def is_learners(self, seats: Array) -> Array:
         """Whether the learner has these seats, one in each game."""
         places, _, sides = self.drawn
-        return (
-            self._is_self[places]
-            if self._only_self
-            else self._is_self[places] | (seats % self._teams == sides)
-        )
+        if self._only_self:
+            return np.ones(len(seats), bool)
+        return self._is_self[places] | (seats % self._teams == sides)
 
     def reply(self, obs: Observation, seats: Array, actions: Array, rng: np.random.Generator) -> None:
         """Write the moves of the opponents that are to move."""

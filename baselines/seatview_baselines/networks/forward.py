@@ -4,11 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seatview._compiler.prefetch import prefetch
 from seatview.core import Array, Large, Record, allocating_driver, allocating_kernel, inline_kernel, kernel
 from seatview_baselines.networks.decisions import Decisions
 from seatview_baselines.networks.layers import head, linear, relu_layer, repeat_row
 
 BLOCK = 64  # decisions at a time: few enough for their activations to stay in a near cache
+_AHEAD = 4  # rows; those of a minibatch are scattered, so the processor cannot guess them
+_FLOAT, _MOST_FETCHED = 4, 1024  # bytes
 
 
 class Plan(Record):
@@ -72,6 +75,18 @@ def fill_block(
     moves = network.layers[plan.depth + 2].source if plan.move_width else 0
     held = 0
     for index in range(start, len(rows)):
+        if index + 2 * _AHEAD < len(rows):
+            far, near = rows[index + 2 * _AHEAD], rows[index + _AHEAD]
+            prefetch(decisions.first, far, 1)
+            prefetch(decisions.count, far, 1)
+            prefetch(
+                decisions.contexts,
+                near * width,
+                min(width * _FLOAT, _MOST_FETCHED) * (decisions.count[near] > 0),
+            )
+            prefetch(decisions.actions, decisions.first[near], 1)
+            size = decisions.count[near] * plan.move_width * _FLOAT
+            prefetch(decisions.moves, decisions.first[near] * plan.move_width, min(size, _MOST_FETCHED))
         row, first = rows[index], block.first[held]
         listed, count = decisions.first[row], decisions.count[row]
         if held == BLOCK or first + count > plan.most_moves:

@@ -47,8 +47,8 @@ def after_a_rollout(**changes):
 @pytest.mark.parametrize(("loss", "cloning"), [*((loss, False) for loss in LOSSES), (LOSSES[1], True)])
 def test_the_gradient_and_the_metrics_are_those_of_autograd(network, loss, cloning):
     learner, twin, played = after_a_rollout(**network, **loss)
-    metrics = learner.backward(played, played.usable, 0.3, cloning)
-    assert metrics == pytest.approx(ppo._backward(twin, played, played.usable, 0.3, cloning), abs=1e-5)
+    metrics = learner.prepare(played, 0.3, cloning)(played.usable)
+    assert metrics == pytest.approx(ppo._backward(twin, played, 0.3, cloning, played.usable), abs=1e-5)
     assert cloning or 0 < metrics[ppo.METRICS.index("clipped")] < 1
     for name, weight in twin.actor.named_parameters():
         assert weight.grad.abs().max() > 1e-5

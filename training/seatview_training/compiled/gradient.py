@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seatview._compiler.prefetch import prefetch
 from seatview._compiler.thread_pool import CHUNK, Job, Shift, take_rows
 from seatview.core import Array, allocating_driver, kernel, local
 from seatview_baselines.networks.decisions import Decisions
@@ -110,8 +111,8 @@ def write_gradients(
     transposed: Array,
     magnet: Network,
     decisions: Decisions,
-    rows: Array,
     loss: Loss,
+    rows: Array,
     gradients: Array,
     sums: Array,
 ) -> None:
@@ -129,6 +130,11 @@ def write_gradients(
                 sums[part, metric] = 0
             while start < len(own):
                 held, start = fill_block(network, block, decisions, own, start)
+                for row in block.rows[:held]:
+                    prefetch(loss.actions, row, 1)
+                    prefetch(loss.log_probs, row, 1)
+                    prefetch(loss.advantages, row, 1)
+                    prefetch(loss.returns, row, 1)
                 if loss.magnet:
                     _write_reference(magnet, block, held, loss.reference, reference)
                 forward(network, block, held)

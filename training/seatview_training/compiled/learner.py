@@ -1,5 +1,7 @@
 """A learner whose gradient and Adam step are compiled."""
 
+from collections.abc import Callable
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -53,26 +55,29 @@ class CompiledLearner(Learner):
     def live_policy(self, greedy: bool) -> TrainedPolicy:
         return new_policy(self._game, self.compiled, greedy, "learner")
 
-    def backward(self, played: Experience, rows: Tensor, entropy_bonus: float, cloning: bool) -> Array:
-        """Find the gradient of a minibatch's loss, and return its METRICS."""
-        settings, network, indices = self.settings, self.compiled.network, rows.numpy()
-        entropy_bonus, magnet = (0.0, 0.0) if cloning else (float(entropy_bonus), settings.magnet)
+    def prepare(self, played: Experience, entropy_bonus: float, cloning: bool) -> Callable[[Tensor], Array]:
+        """A function that finds the gradient of the loss over some rows, and returns its METRICS."""
+        settings, network = self.settings, self.compiled.network
+        entropy_bonus, magnet = (0.0, 0.0) if cloning else (entropy_bonus, settings.magnet)
         has_table = bool(magnet) and self._magnet is None
         table = np.empty((len(played.masks) * has_table, played.masks.shape[1]), np.float32)
         if has_table:
-            table[indices] = self.reference_rows(played, rows).numpy()
+            table[played.usable.numpy()] = self.reference_rows(played, played.usable).numpy()
         columns = played.actions, played.log_probs, played.advantages, played.returns
         weights = settings.clip, entropy_bonus, magnet, settings.proximal, settings.value_weight
         loss = Loss._make([cloning, *map(float, weights), *(column.numpy() for column in columns), table])
+        inputs = network, self._transposed, self._compiled_magnet.network, self.decisions, loss
 
-        transpose(network, self._transposed)
-        networks = network, self._transposed, self._compiled_magnet.network
-        self._pool.run(write_gradients, *networks, self.decisions, indices, loss, self._gradients, self._sums)
-        self._scale = 1 / len(indices)
-        return self._sums.sum(axis=0)[: CLIPPED + 1] * self._scale
+        def backward(rows: Tensor) -> Array:
+            transpose(network, self._transposed)
+            self._pool.run(write_gradients, *inputs, indices := rows.numpy(), self._gradients, self._sums)
+            self._scale = 1 / len(indices)
+            return np.add.reduce(self._sums)[: CLIPPED + 1] * self._scale
+
+        return backward
 
     def gradient(self) -> dict[str, Array]:
-        """What `backward` found, by the names of the actor's parameters."""
+        """The latest that was found, by the names of the actor's parameters."""
         return self.compiled.named(self._gradients.sum(axis=0) * self._scale)
 
     def step(self, learning_rate: float, processes: Processes) -> None:
