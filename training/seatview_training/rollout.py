@@ -7,7 +7,7 @@ from torch import Tensor
 from seatview.api.batch import Step
 from seatview.core import Array
 from seatview.core.rng import derive
-from seatview.engine.game import Game
+from seatview.engine.game import Game, load_game
 from seatview_training.advantages import credit_seats
 from seatview_training.experience import Experience
 from seatview_training.learner import Diverged, Learner
@@ -26,9 +26,10 @@ class Rollouts:
     def __init__(self, game: Game, learner: Learner, process: int = 0) -> None:
         self._learner = learner
         self.settings = settings = learner.settings
+        paid = load_game(game, reward=settings.reward) if settings.reward else game
         self._seating = Seating(game, settings, learner.past, learner.responses)
         num_envs, seed = settings.learner_envs, derive(settings.seed, "training", process)
-        self.batch = ReplayableBatch(game, num_envs, seed, self._threads())
+        self.batch = ReplayableBatch(paid, num_envs, seed, self._threads())
         self.companions: dict[str, Storable] = {}
         """What is stored along with it, by prefix."""
         self._start = game.num_seats
@@ -36,7 +37,7 @@ class Rollouts:
         # Points are brought near the size of a win, for which the settings are made.
         rules = game.rules_record
         self._scale = (
-            1.0 if game.rules.reward == "win" else 1 / max((rules.most_points - rules.least_points) / 4, 1)
+            1.0 if paid.rules.reward == "win" else 1 / max((rules.most_points - rules.least_points) / 4, 1)
         )
 
         shape = (self._stop + 1, num_envs)

@@ -8,6 +8,9 @@ from seatview.registry import find_spec, game_names
 from seatview_baselines.networks.presets import Preset, preset_for
 from seatview_training.config.settings import Settings, layered
 
+# Who wins a match says little about any one move. Each deal's points say more, and add up to the match.
+_IN_MATCHES = {"reward": "points"}
+
 
 def preset_of(name: str) -> Preset:
     """That of a registered game."""
@@ -17,7 +20,8 @@ def preset_of(name: str) -> Preset:
 def suited_to(game: Game) -> Mapping[str, Any]:
     """The game's changes to the default settings."""
     settings = preset_for(game.spec).settings
-    return settings(game.rules) if callable(settings) else settings
+    own = settings(game.rules) if callable(settings) else settings
+    return {**_IN_MATCHES, **own} if game.rules.match and game.spec.match_winners else own
 
 
 def preset(game: GameLike, /, **changes: Any) -> Settings:

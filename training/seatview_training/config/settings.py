@@ -70,6 +70,9 @@ class Settings:
     clone_learning_rate: float = 0.01
     """The learning rate meanwhile. A teacher's moves are far less noisy than rewards."""
 
+    reward: str | None = None
+    """What the learner is paid for: `win` or `points`. With `none`, what the game pays for."""
+
     num_envs: int = 1024
     """Games played at once, in each process."""
     rollout: int = 16
@@ -199,12 +202,19 @@ def _standard_forms(given: Settings) -> dict[str, Any]:
     return forms | {
         "seed": check_seed(whole_if_exact(given.seed)),
         "device": plain(given.device),
+        "reward": _reward(given.reward),
         "opponents": _pool(given.opponents),
         "clone": _policy("clone", given.clone),
         "reference": _policy("reference", given.reference),
         "score_against": None if against == (None,) else against,
         "keep_at": _steps_to_keep(given.keep_at),
     }
+
+
+def _reward(given: Any) -> str | None:
+    if given is not None and not (isinstance(given, str) and plain(given) in ("win", "points", NONE)):
+        raise InvalidInput(f"reward is win, points or none, not {shown(given)}.")
+    return None if given is None or plain(given) == NONE else plain(given)
 
 
 def _steps_to_keep(given: Any) -> tuple[int, ...]:

@@ -1,6 +1,7 @@
 """Training on contract rummy."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -162,8 +163,8 @@ def describe(view: View, moves: Moves, context: Context, rows: Array) -> None:
         context.can_add = max(context.can_add, kind >= ADDS_TO_THREE)
 
 
-PRESET = Preset(
-    {
+def _settings(rules: Any) -> Mapping[str, Any]:
+    of_a_deal = {
         "network": "moves",
         "hidden": (64, 64),
         "move_hidden": (64, 32),
@@ -171,6 +172,10 @@ PRESET = Preset(
         "clone": "heuristic",
         "entropy": 0.02,
         "score_deals": 100,
-    },
-    Features(1, Context, Move, describe),
-)
+    }
+    # Fewer games get further into the match, so that the warm start sees every round.
+    of_a_match = {"num_envs": 256, "rollout": 64, "clone_share": 0.3, "score_deals": 30}
+    return of_a_deal | of_a_match if rules.match else of_a_deal
+
+
+PRESET = Preset(_settings, Features(1, Context, Move, describe))
