@@ -95,14 +95,12 @@ def test_help_loads_neither_the_engine_nor_torch(python):
     assert python("-m", "seatview", "--version") == seatview.__version__
 
 
-def test_without_torch_training_says_how_to_get_it(python):
+def test_without_torch_networks_play_and_training_says_how_to_get_it(python):
     script = """
 import sys
 sys.modules["torch"], sys.stderr = None, sys.stdout
 from seatview.cli import main
-from seatview_baselines import available
-assert "learned" not in available("dominoes")
-print(main(["train", "dominoes"]), *(main(["eval", "dominoes", name, "random"]) for name in (".", "learned")))
+print(main(["train", "dominoes"]), main(["eval", "dominoes", "learned", "random", "--deals", "4"]))
 """
     printed = python("-c", script)
-    assert (printed.count('pip install ".[train]"'), printed[-5:]) == (3, "2 2 2")
+    assert (printed.count('pip install ".[train]"'), printed[-3:]) == (1, "2 0")

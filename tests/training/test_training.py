@@ -195,3 +195,38 @@ def test_a_mistake_is_named_before_anything_is_written(changes, cause, tmp_path)
 
 def test_the_script_to_copy_runs(python):
     assert "against heuristic" in python(Path(__file__).parents[2] / "training" / "train.py", "mine", "0.01")
+
+
+class Remembering(Lowest):
+    def reset(self):
+        pass
+
+
+@pytest.mark.parametrize(("opponents", "is_staggered"), [("self", True), (Remembering(), False)])
+def test_games_of_a_fixed_length_are_staggered_unless_an_opponent_must_see_them_whole(
+    opponents, is_staggered
+):
+    games, rng = rollouts("goofspiel", opponents=opponents), np.random.default_rng(0)
+    for _ in range(3):
+        games.collect(rng)
+        ending = games._done[games._start : games._stop].sum(axis=1)
+        assert (ending.min() > 1 and ending.max() < 4) if is_staggered else set(ending) == {0, 64}
+
+
+def test_in_a_match_the_learner_is_paid_each_deals_points_unless_told_otherwise():
+    def rewards(reward):
+        games = rollouts("dominoes(match=True)", reward=reward)
+        games.collect(np.random.default_rng(0))
+        return np.abs(games._rewards[games._start :])
+
+    assert (preset("dominoes(match=True)").reward, preset("dominoes").reward) == ("points", None)
+    assert rewards("Points").max() > 1
+    assert rewards(None).max() <= 1
+    with pytest.raises(InvalidInput, match="reward is win, points or none"):
+        Settings(reward="chips")
+
+
+def test_in_a_cooperative_game_a_named_policy_is_the_partner():
+    partner = Lowest()
+    rollouts("hanabi", opponents=partner).collect(np.random.default_rng(0))
+    assert len(partner.seen) / (64 * 32) == pytest.approx(0.5, abs=0.05)

@@ -1,4 +1,8 @@
+import pickle
+
+import numpy as np
 import pytest
+import torch
 
 import seatview
 import seatview_baselines as baselines
@@ -6,7 +10,7 @@ from seatview.audit import audit
 from seatview.errors import InvalidInput
 from seatview_baselines.networks.learned import AGENTS
 from seatview_training import Settings, load_policy, preset
-from tests.table import WITH_AGENTS
+from tests.table import WITH_AGENTS, stacked, turns
 from tests.training.runs import description
 
 FOLDERS = sorted(file.parent for file in AGENTS.glob("*/policy.json"))
@@ -49,3 +53,22 @@ def test_other_rules_have_none():
         baselines.load("learned", "liars_dice(dice=3)")
     with pytest.raises(InvalidInput, match="Did you mean greedy"):
         baselines.load("learned(gredy=True)", "liars_dice")
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+def test_compiled_it_gives_the_probabilities_that_torch_gives(folder):
+    compiled, in_torch = (load_policy(folder, greedy=False) for _ in range(2))
+    assert isinstance(in_torch.network, torch.nn.Module)
+    seen = stacked(turns(compiled.game, 200))
+    assert 0 < np.abs(compiled.probabilities(seen) - in_torch.probabilities(seen)).max() < 1e-5
+
+
+def test_a_pickle_plays_alike_and_a_change_to_the_module_takes_effect():
+    agent, seen = baselines.load("learned(greedy=False)", "dominoes"), stacked(turns("dominoes", 20))
+    before = agent.probabilities(seen)
+    assert np.array_equal(pickle.loads(pickle.dumps(agent)).probabilities(seen), before)
+    torch.nn.init.zeros_(agent.network.logit.weight)
+    assert agent.probabilities(seen) == pytest.approx(
+        baselines.load("random", "dominoes").probabilities(seen)
+    )
+    assert np.array_equal(baselines.load("learned(greedy=False)", "dominoes").probabilities(seen), before)
