@@ -12,6 +12,7 @@ import seatview
 import seatview_baselines as baselines
 from benchmarks.plan import machine, print_table
 from benchmarks.strength import SEED
+from seatview.engine.game import Game
 from seatview.engine.policy import Policy
 from seatview_training import preset, train
 
@@ -31,7 +32,7 @@ RUNS = {
 }
 
 
-def score(game: seatview.Game, agent: Policy, other: Policy | str, deals: int) -> str:
+def score(game: Game, agent: Policy, other: Policy | str, deals: int) -> str:
     result = baselines.evaluate(game, agent, other, deals, SEED)
     if game.rules.reward == "points":
         return "{:+.2f} ({:+.2f} to {:+.2f}) points".format(result.points, *result.points_ci)

@@ -15,6 +15,7 @@ import numpy as np
 import seatview
 import seatview_baselines as baselines
 from seatview import core
+from seatview.engine.game import Game
 from seatview.engine.policy import Policy
 from seatview_baselines.policies import BatchPolicy
 from seatview_training import preset, train
@@ -80,7 +81,7 @@ SPEC = core.GameSpec(
 
 
 class Favouring(BatchPolicy):
-    def __init__(self, game: seatview.Game, favourite: str) -> None:
+    def __init__(self, game: Game, favourite: str) -> None:
         super().__init__(game, favourite)
         self.odds = [0, *(FAVOUR if throw == favourite else (1 - FAVOUR) / 2 for throw in THROWS)]
 
