@@ -102,7 +102,7 @@ def baselines_of(game: GameSpec) -> Baselines:
 
 
 class Bot(BatchPolicy):
-    """Its kernel gets the seat's view, as decoded from the observation, and can reach nothing else."""
+    """It decodes the observation, so the view is all that its kernel can reach."""
 
     def __init__(self, game: Game, name: str, spec: BotSpec, options: Mapping[str, Any]) -> None:
         if reason := spec.cannot_play(game):
@@ -124,18 +124,16 @@ class Bot(BatchPolicy):
     def _compiled_params(self) -> Array:
         return self.options.compiled()
 
-    def takes_views(self, game: Game) -> bool:
-        """Whether `act_on_views` may stand in for `act_batch` in this game. Not if that has been changed."""
-        methods = (self.act_batch, Bot.act_batch), (self._choose, Bot._choose)
-        is_unchanged = all(getattr(own, "__func__", None) is usual for own, usual in methods)
-        return is_unchanged and self.thread_safe and self.game == game
+    def takes_keys(self) -> bool:
+        """Whether `act_with_keys` may stand in for `act_batch`. Not if that has been changed."""
+        return getattr(self.act_batch, "__func__", None) is Bot.act_batch and self.thread_safe
+
+    def act_with_keys(self, obs: Observation, keys: Array) -> Array:
+        """`act_batch` of a dict that the engine has made, given the random key of each row."""
+        return self._choose(self.game.check_floats(obs["observation"], True), obs["action_mask"], keys)
 
     def _choose(self, observations: Array, masks: Array, keys: Array) -> Array:
-        return self.act_on_views({"view": self.game.read_views(observations), "action_mask": masks}, keys)
-
-    def act_on_views(self, seen: Observation, keys: Array) -> Array:
-        """An action for each row of what `Tables.views` gives, and each random key. It trusts the views."""
-        views, masks, actions = seen["view"], seen["action_mask"], np.empty(len(keys), np.int64)
+        views, actions = self.game.read_views(observations), np.empty(len(keys), np.int64)
 
         def decide() -> None:
             first, rows = 0, self._rows_per_call

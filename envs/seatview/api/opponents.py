@@ -215,7 +215,7 @@ class SeatedGames:
         else:
             own = {row: derive(seeds, "game", row) for row in rows.tolist()}
         self._own_streams |= {row: Streams(seed, seats) for row, seed in own.items()}
-        if own and all(player.by_view for player in self._players):
+        if own and all(player.by_keys for player in self._players):
             self._keys_ahead = self._keys_ahead or KeysAhead(len(self.seats), seats)
             self._keys_ahead.discard(list(own))
         if own:
@@ -262,9 +262,9 @@ class SeatedGames:
         while count := keep_others_turns(done, to_move, self.seats, rows, turns):
             rows = turns[0, :count].copy()
             for player, games, movers in self._by_player(rows, turns[1, :count]):
-                if player.by_view:  # its rows cannot affect each other, so one call serves all seats
+                if player.by_keys:  # its rows cannot affect each other, so one call serves all seats
                     keys = self._keys(games, movers)
-                    self._play(games, player.choose_by_view(self.tables, games, movers, keys))
+                    self._play(games, player.choose_by_keys(self.tables, games, movers, keys))
                     continue
                 for seat in sorted(set(movers.tolist())):
                     in_batches = player.batched or player.recurrent

@@ -165,22 +165,6 @@ def view_driver(spec: GameSpec) -> Callable[[Array, int, Array], None]:
 
 
 @cache
-def views_driver(spec: GameSpec) -> Callable[[Array, Array, Array, Array, Array], None]:
-    look, list_moves = kernels(spec).look, kernels(spec).list_moves
-
-    @driver
-    def view_many(states: Array, rows: Array, seats: Array, views: Array, masks: Array) -> None:
-        """As `observe`, with the views left as records."""
-        moves = local(Moves)
-        for index in range(len(rows)):
-            look(states[rows[index]], seats[index], views[index])
-            list_moves(views[index], moves)
-            write_mask(moves, masks[index])
-
-    return guarded(spec, view_many)
-
-
-@cache
 def drivers(spec: GameSpec) -> Drivers:
     view_record, compiled, pays_any_step = spec.View, kernels(spec), spec.points_so_far is not None
     start, advance, look = compiled.begin, compiled.advance, compiled.look

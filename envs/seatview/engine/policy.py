@@ -12,7 +12,7 @@ from seatview._support.naming import describe_failure, shown
 from seatview._support.upward import from_baselines
 from seatview.core import Array
 from seatview.core.options import check_whole
-from seatview.core.rng import derive, draw_keys
+from seatview.core.rng import derive
 from seatview.engine.actions import as_action, as_actions
 from seatview.engine.drivers import first_unmasked
 from seatview.engine.game import Game
@@ -20,7 +20,6 @@ from seatview.engine.policy_copies import PolicyCopies
 from seatview.engine.policy_memory import MAX_MEMORY_SIZE, SeatMemory, as_memory
 from seatview.engine.tables import Observation, Tables
 from seatview.errors import InvalidInput, PolicyError
-from seatview.registry import is_built_in
 
 POLICY_FAILURES = Exception, SystemExit
 """What to catch around a policy's code. Its `sys.exit()` must not end the program, and Ctrl-C must."""
@@ -62,11 +61,6 @@ def has_memory(policy: object) -> bool:
     return is_recurrent(policy) or callable(getattr(policy, "reset", None))
 
 
-def _takes_views(policy: Any, game: Game) -> bool:
-    """It asks the class, since a wrapper that forwards attributes to a bot must not be passed over."""
-    return hasattr(type(policy), "takes_views") and policy.takes_views(game)
-
-
 def policy_stream(seed: int, *owner: str | int) -> np.random.Generator:
     """A random stream for one seat's policy. It says nothing about the seed, and so about the deal."""
     return np.random.default_rng(derive(seed, "policy", *owner))
@@ -87,8 +81,8 @@ class Player:
     """
 
     _memory: SeatMemory | None = None
-    by_view = False
-    """Whether `choose` hands a compiled bot the seat's view, which it would otherwise decode at once."""
+    by_keys = False
+    """Whether it is a compiled bot, whose move in a row depends on that row and one random key alone."""
 
     def __init__(self, policy: Policy, game: Game, batched: bool = True) -> None:
         self.policy = policy
@@ -100,8 +94,8 @@ class Player:
         self._copies = PolicyCopies(policy) if has_memory(policy) and not self._memory else None
         self.batched = batched and hasattr(policy, "act_batch") and not has_memory(policy)
         """Whether it is asked through `act_batch`. It then remembers nothing, so any `seat` will do."""
-        # Decoding also refuses a view that a faulty game made, so only our own games go without it.
-        self.by_view = self.batched and is_built_in(game.spec) and _takes_views(policy, game)
+        # It asks the class, since a wrapper that forwards attributes to a bot must not be passed over.
+        self.by_keys = self.batched and hasattr(type(policy), "takes_keys") and policy.takes_keys()  # type: ignore[attr-defined]
 
     @property
     def recurrent(self) -> bool:
@@ -147,14 +141,13 @@ class Player:
 
     def choose(self, tables: Tables, rows: Array, seat: int, rng: np.random.Generator) -> Array:
         """One legal action for this seat in each of these games, from its observations alone."""
-        show = tables.views if self.by_view else tables.observe
-        return self.choose_for(show(rows, np.full(len(rows), seat)), rows, seat, rng)
+        return self.choose_for(tables.observe(rows, np.full(len(rows), seat)), rows, seat, rng)
 
-    def choose_by_view(self, tables: Tables, rows: Array, seats: Array, keys: Array) -> Array:
-        """The same for a player that is `by_view`, given a seat and a key from its stream for each game."""
-        seen = tables.views(rows, seats)
+    def choose_by_keys(self, tables: Tables, rows: Array, seats: Array, keys: Array) -> Array:
+        """The same for a player that is `by_keys`, given a seat and a key from its stream for each game."""
+        seen = tables.observe(rows, seats)
         try:
-            actions = self.policy.act_on_views(seen, keys)  # type: ignore[attr-defined]
+            actions = self.policy.act_with_keys(seen, keys)  # type: ignore[attr-defined]
         except POLICY_FAILURES as error:
             raise self._failure(error) from error
         return self._legal(actions, seen["action_mask"], rows)
@@ -184,8 +177,6 @@ class Player:
         try:
             if self._memory:
                 return self._ask_with_memory(self._memory, obs, rows, seat, rng)
-            if self.by_view and "view" in obs:
-                return self.policy.act_on_views(obs, draw_keys(rng, len(rows)))  # type: ignore[attr-defined]
             if self.batched:
                 return as_actions(self.policy.act_batch(obs, rng), len(rows))  # type: ignore[attr-defined]
             actions = np.empty(len(rows), np.int64)

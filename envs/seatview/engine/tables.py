@@ -14,7 +14,7 @@ from seatview.core.positions import pick_position
 from seatview.core.rng import check_seed, derive
 from seatview.engine.actions import Referee
 from seatview.engine.compiled_game import CompiledGame
-from seatview.engine.drivers import count_illegal, views_driver
+from seatview.engine.drivers import count_illegal
 from seatview.errors import IllegalAction
 
 MAX_GAMES = 2**20
@@ -119,13 +119,6 @@ class Tables:
         masks = np.empty((len(rows), game.num_actions), np.int8)
         game.drivers.observe(self.states, rows, seats, game.layout.pieces, observations, masks)
         return {"observation": observations, "action_mask": masks}
-
-    def views(self, rows: Array, seats: Array) -> Observation:
-        """As `observe`, with the records under "view" in place of their encoding."""
-        views = np.empty(len(rows), self.game.spec.View.dtype)
-        masks = np.empty((len(rows), self.game.num_actions), np.int8)
-        views_driver(self.game.spec)(self.states, rows, seats, views, masks)
-        return {"view": views, "action_mask": masks}
 
     def privileged(self, rows: Array) -> Array:
         """For each row, every seat's observation end to end, in seat order."""

@@ -1,6 +1,5 @@
-"""A compiled bot that is handed its seat's view plays exactly as it does from the observation."""
+"""A compiled bot that is asked for all seats at once plays exactly as it does seat by seat."""
 
-import dataclasses
 import pickle
 
 import gymnasium
@@ -12,7 +11,6 @@ import seatview_baselines as baselines
 from seatview.api.streams import RowStreams, Streams
 from seatview.core.rng import draw_keys
 from seatview.engine.policy import Player
-from seatview.engine.tables import Tables
 from seatview.errors import PolicyError
 from seatview_baselines.bot import Bot, BotSpec, baselines_of
 
@@ -58,38 +56,17 @@ def test_a_pickle_takes_along_the_keys_that_were_drawn_ahead():
     assert play(envs, 50) == play(other, 50)
 
 
-def test_the_arena_gives_the_same_results_either_way():
-    direct, decoded = (
-        baselines.evaluate(GAME, make("heuristic"), "random", deals=300) for make in (str, Wrapper)
-    )
-    assert (direct.win_share, direct.points) == (decoded.win_share, decoded.points)
-
-
-def test_only_an_unchanged_bot_of_one_of_our_own_games_is_handed_views():
+def test_only_an_unchanged_bot_is_asked_so():
     class Changed(Bot):
         def act_batch(self, obs, rng):
             return obs["action_mask"].argmax(axis=1)
 
     spec, patched = baselines_of(GAME.spec).bots["heaviest"], baselines.load("heaviest", GAME)
-    assert Player(patched, GAME).by_view
-    assert not Player(patched, GAME, batched=False).by_view
-    assert not Player(patched, seatview.load(GAME, reward="points")).by_view
+    assert Player(patched, GAME).by_keys
+    assert not Player(patched, GAME, batched=False).by_keys
     patched.act_batch = lambda obs, rng: obs["action_mask"].argmax(axis=1)
     for policy in patched, Changed(GAME, "changed", spec, {}), Wrapper("heaviest"):
-        assert not Player(policy, GAME).by_view
-    outside = seatview.load(dataclasses.replace(GAME.spec), seats=4)
-    assert not Player(Bot(outside, "heaviest", spec, {}), outside).by_view
-
-
-def test_the_views_are_those_that_the_observations_show():
-    tables = Tables(GAME, GAMES)
-    tables.reset(0, None)
-    seats = tables.rows % GAME.num_seats
-    for _ in range(8):
-        tables.play(tables.rows, tables.moves["actions"][:, 0].astype(np.int64))
-        seen, obs = tables.views(tables.rows, seats), tables.observe(tables.rows, seats)
-        assert np.array_equal(seen["view"].view(np.uint8), GAME.read_views(obs["observation"]).view(np.uint8))
-        assert np.array_equal(seen["action_mask"], obs["action_mask"])
+        assert not Player(policy, GAME).by_keys
 
 
 def test_an_illegal_move_of_a_bot_is_still_refused():
