@@ -1,8 +1,8 @@
 """Memory wins in matches against a hidden mix of opponents: `python examples/hidden_opponents.py [STEPS]`.
 
-A match is twelve throws of rock, paper, scissors. The opponent has a favourite, which it throws 70% of the
-time, and which of the three it is stays hidden. A view holds the score and who won the last throw, but not
-what was thrown, so only an agent that remembers its own throws can work the favourite out.
+A match is 30 throws of rock, paper, scissors. The opponent has a favourite, which it throws 55% of the time,
+and which of the three it is stays hidden. A view holds the score and the opponent's last throw. That is little
+to go on, and only an agent with memory can add up what it has seen.
 """
 
 import sys
@@ -20,17 +20,21 @@ from seatview.engine.policy import Policy
 from seatview_baselines.policies import BatchPolicy
 from seatview_training import preset, train
 
-THROWS, LENGTH, FAVOUR = ("rock", "paper", "scissors"), 12, 0.7
+THROWS, LENGTH, FAVOUR = ("rock", "paper", "scissors"), 30, 0.55
 
 
 class State(core.BaseState):
     rules: core.BaseRules
     first_throw: Annotated[core.Small, core.Hidden()]
+    last_throws: Annotated[core.Array, core.array(np.int16, 2), core.Public()]
 
 
 class View(core.BaseView):
     rules: core.BaseRules
     on_turn: Annotated[bool, core.Flag(doc="It is this seat's turn.")]
+    last_throw: Annotated[
+        int, core.Choice(core.Axis("throw", 3, THROWS), optional=True, doc="The opponent's.")
+    ]
 
 
 @core.kernel
@@ -42,7 +46,9 @@ def deal(state: State) -> None:
 def step(state: State, action: int) -> None:
     if state.to_move == 0:
         state.first_throw, state.to_move = action, 1
-    elif action == state.first_throw:
+        return
+    state.last_throws[0], state.last_throws[1] = state.first_throw, action
+    if action == state.first_throw:
         core.award_deal(state, core.NONE, 0)
     else:
         core.award_deal(state, int((action - state.first_throw) % 3 == 1), 1)
@@ -51,6 +57,7 @@ def step(state: State, action: int) -> None:
 @core.kernel
 def view(state: State, seat: int, view: View) -> None:
     view.on_turn = state.to_move == seat
+    view.last_throw = state.last_throws[1 - seat] - 1 if state.deals else core.NONE
 
 
 @core.kernel
@@ -93,7 +100,7 @@ def win_shares(network: str, steps: int, seed: int, matches: int = 2000) -> Iter
     """Train against the mix, and play each of its opponents."""
     game = seatview.load(SPEC)
     mix: list[Policy] = [Favouring(game, throw) for throw in THROWS]
-    sizes = {"hidden": (32, 32), "num_envs": 256, "rollout": 2 * LENGTH, "learning_rate": 0.01}
+    sizes = {"hidden": (32, 32), "num_envs": 256, "rollout": 32, "learning_rate": 0.01}
     settings = preset(game, network=network, opponents=mix, steps=steps, seed=seed, scores=0, **sizes)
     with tempfile.TemporaryDirectory() as out:
         agent = train(game, out, settings, progress=False)

@@ -73,7 +73,7 @@ def train(
                 if league:
                     stage, played = league.advance(spent), league.games.collect(rng)
                     metrics["response_value"] = played.mean_return()
-                    update(league.learner, played, processes, stage, cloning=False)
+                    update(league.learner, played, processes, stage, False)
                 run.record(metrics)
                 report(run.spent, run.news)
     return policy_of(loaded, learner.actor.cpu(), settings.greedy, str(out))
