@@ -1,8 +1,8 @@
 """Memory wins in matches against a hidden mix of opponents: `python examples/hidden_opponents.py [STEPS]`.
 
 A match is 30 throws of rock, paper, scissors. The opponent has a favourite, which it throws 55% of the time,
-and which of the three it is stays hidden. A view holds the score and the opponent's last throw. That is little
-to go on, and only an agent with memory can add up what it has seen.
+and which of the three it is stays hidden. A view holds the score and the opponent's last throw. That is
+little to go on, and only an agent with memory can add up what it has seen.
 """
 
 import sys

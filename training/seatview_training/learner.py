@@ -3,7 +3,7 @@
 import copy
 import warnings
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -42,6 +42,14 @@ _LEAST_PROB = 1e-6  # keeps the KL divergence finite where a reference never pla
 class Diverged(InvalidInput):
     def __str__(self) -> str:
         return "Training has diverged: its numbers are no longer finite. Try a lower learning_rate."
+
+
+class Schedule(NamedTuple):
+    """What changes in the course of a run."""
+
+    learning_rate: float
+    entropy_bonus: float
+    cloning: bool
 
 
 class Learner:

@@ -1,7 +1,6 @@
 """Masked PPO, with cloning before it and magnetic mirror descent as options of the same loop."""
 
 import os
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -19,7 +18,7 @@ from seatview_training.config.presets import preset
 from seatview_training.config.settings import Settings
 from seatview_training.experience import Experience
 from seatview_training.league import League
-from seatview_training.learner import Learner
+from seatview_training.learner import Learner, Schedule
 from seatview_training.networks.policy import policy_of
 from seatview_training.networks.sizes import check_fits
 from seatview_training.processes import Processes, join
@@ -96,30 +95,40 @@ def update(
     advantages = (played.advantages - mean) / (max(squares / decisions - mean**2, 0) ** 0.5 + 1e-8)
     played = played._replace(advantages=advantages)
 
-    backward: Callable[[Tensor], Array] = partial(_backward, learner, played, entropy_bonus, cloning)
-    if isinstance(learner, CompiledLearner):
-        backward = learner.prepare(played, entropy_bonus, cloning)
-    metrics = []
-    for _ in range(settings.epochs):
-        for rows in learner.minibatches(played, max(round(decisions / settings.minibatch), 1)):
-            if len(rows):
-                metrics.append(backward(rows))
-            learner.step(learning_rate, processes)
-    means = np.mean(metrics, axis=0, dtype=float) if metrics else np.zeros(len(METRICS))
-    return dict(zip(METRICS, processes.mean(torch.from_numpy(means)).tolist(), strict=True))
-
-
-def _backward(
-    learner: Learner, played: Experience, entropy_bonus: float, cloning: bool, rows: Tensor
-) -> Array:
-    """Find the gradient of a minibatch's loss, and return its METRICS.
-
-    `compiled/gradient.py` is the same for the shipped networks. To try a change here, set `compiled=False`.
-    """
-    settings, columns = (
-        learner.settings,
-        (played.actions, played.log_probs, played.advantages, played.returns),
+    schedule, count = (
+        Schedule(learning_rate, entropy_bonus, cloning),
+        max(round(decisions / settings.minibatch), 1),
     )
+    descend = learner.descend if isinstance(learner, CompiledLearner) else partial(_descend, learner)
+    metrics = [
+        descend(played, learner.minibatches(played, count), schedule, processes)
+        for _ in range(settings.epochs)
+    ]
+    means = processes.mean(torch.from_numpy(np.mean(metrics, axis=0)))
+    return dict(zip(METRICS, means.tolist(), strict=True))
+
+
+def _descend(
+    learner: Learner, played: Experience, minibatches: list[Tensor], schedule: Schedule, processes: Processes
+) -> Array:
+    """Take a step for each minibatch, and return the means of the METRICS.
+
+    For the shipped networks `compiled/` does the same. To try a change to the loss, set `compiled=False`.
+    """
+    sums = np.zeros(len(METRICS))
+    for rows in minibatches:
+        if len(rows):
+            loss, metrics = _loss(learner, played, rows, schedule)
+            loss.backward()
+            sums += len(rows) * metrics.numpy(force=True)
+        learner.step(schedule.learning_rate, processes)
+    return sums / max(sum(map(len, minibatches)), 1)
+
+
+def _loss(learner: Learner, played: Experience, rows: Tensor, schedule: Schedule) -> tuple[Tensor, Tensor]:
+    """The loss of a minibatch, and its METRICS."""
+    settings = learner.settings
+    columns = played.actions, played.log_probs, played.advantages, played.returns
     actions, old_log_probs, advantages, returns = (column[rows].to(learner.device) for column in columns)
     log_probs, values = learner.evaluate_rows(played, rows)
     probs, action_log_probs = log_probs.exp(), log_probs.gather(1, actions[:, None]).squeeze(1)
@@ -127,7 +136,7 @@ def _backward(
     value_loss = (values - returns).square().mean()
     entropy = -(probs * log_probs).sum(dim=1).mean()
     magnet_kl = approx_kl = clipped = torch.zeros_like(entropy)
-    if cloning:
+    if schedule.cloning:
         loss = policy_loss = -action_log_probs.mean()
     else:
         log_ratio = action_log_probs - old_log_probs
@@ -138,7 +147,7 @@ def _backward(
         clipped = (clipped_ratio != ratio).float().mean()
         if settings.magnet:
             magnet_kl = (probs * (log_probs - learner.reference_rows(played, rows))).sum(dim=1).mean()
-        loss = policy_loss - entropy_bonus * entropy + settings.magnet * magnet_kl
+        loss = policy_loss - schedule.entropy_bonus * entropy + settings.magnet * magnet_kl
         loss = loss + settings.proximal * approx_kl
-    (loss + settings.value_weight * value_loss).backward()
-    return torch.stack([policy_loss, value_loss, entropy, magnet_kl, approx_kl, clipped]).numpy(force=True)
+    metrics = torch.stack([policy_loss, value_loss, entropy, magnet_kl, approx_kl, clipped])
+    return loss + settings.value_weight * value_loss, metrics

@@ -32,6 +32,10 @@ class ReplayableBatch(Batch):
     def play(self, actions: Array, out: Step) -> None:
         self._note(actions, self.step(actions, out=out).done)
 
+    def play_legal(self, actions: Array, out: Step) -> None:
+        """`play` without its checks, for int64 actions that are known to be legal, and a fitting `out`."""
+        self._note(actions, self._cycle(actions, out).done)
+
     def stagger(self, wanted: Array, rng: np.random.Generator, out: Step) -> None:
         """Play random moves in the wanted games, to spread them evenly over the length of an episode.
 
@@ -40,8 +44,7 @@ class ReplayableBatch(Batch):
         length = _shortest_episode(self.game, int(rng.integers(2**63)))
         moves = rng.permutation(self.num_envs) * length // self.num_envs * wanted
         for move in range(moves.max()):
-            actions = np.where(moves > move, self.random_actions(), WAIT)
-            self._note(actions, self._cycle(actions, out).done)
+            self.play_legal(np.where(moves > move, self.random_actions(), WAIT), out)
 
     def state_from(self, rows: Array, seats: Array) -> Array:
         """Privileged: in these games, every seat's observation end to end, from these seats on."""

@@ -73,7 +73,7 @@ class Rollouts:
         self._take_up()
         for time in range(self._start, self._stop):
             self._move(time, rng, cloning)
-            self.batch.play(self._actions[time], self._after(time))
+            self.batch.play_legal(self._actions[time], self._after(time))  # a Player checks its moves
             self._begin_episodes(np.flatnonzero(self._done[time]), rng)
         self._decide(self._stop, rng, are_given=True)  # for its values
 
@@ -149,7 +149,8 @@ class Rollouts:
         return Step(*following, self._rewards[time], self._done[time])
 
     def _carry(self, times: Array, games: Array, earned: Array) -> dict[str, Array]:
-        decisions = {name: array[times, games] for name, array in self._of_a_decision.items()}
+        rows = times * self.batch.num_envs + games
+        decisions = {name: _by_row(array).take(rows, axis=0) for name, array in self._of_a_decision.items()}
         return decisions | {"games": games, "seats": self._seats[times, games], "earned": earned}
 
     def _take_up(self) -> None:
@@ -157,10 +158,16 @@ class Rollouts:
         seats, games = self._carried["seats"], self._carried["games"]
         self._decided[: self._start], self._rewards[: self._start] = False, 0.0
         self._decided[seats, games], self._rewards[seats, games, seats] = True, self._carried["earned"]
+        rows = seats * self.batch.num_envs + games
         for name, array in self._of_a_decision.items():
-            array[seats, games] = self._carried[name]
+            _by_row(array)[rows] = self._carried[name]
         for array in (self._observations, self._masks, self._seats):
             array[self._start] = array[self._stop]
+
+
+def _by_row(array: Array) -> Array:
+    """A view of [time, game, ...] with one index for the two, which NumPy follows far faster."""
+    return array.reshape(array.shape[0] * array.shape[1], *array.shape[2:])
 
 
 def _sample(log_probs: Tensor) -> Array:

@@ -9,7 +9,7 @@ import torch
 import seatview
 from seatview_training import Settings, ppo
 from seatview_training.assembly import assemble, is_compiled
-from seatview_training.learner import Learner
+from seatview_training.learner import Learner, Schedule
 from seatview_training.processes import Processes
 from tests.training.runs import lines, same_weights, trained
 
@@ -46,13 +46,17 @@ def after_a_rollout(**changes):
 @pytest.mark.parametrize("network", NETWORKS)
 @pytest.mark.parametrize(("loss", "cloning"), [*((loss, False) for loss in LOSSES), (LOSSES[1], True)])
 def test_the_gradient_and_the_metrics_are_those_of_autograd(network, loss, cloning):
-    learner, twin, played = after_a_rollout(**network, **loss)
-    metrics = learner.prepare(played, 0.3, cloning)(played.usable)
-    assert metrics == pytest.approx(ppo._backward(twin, played, 0.3, cloning, played.usable), abs=1e-5)
+    learner, twin, played = after_a_rollout(**network, **loss, max_grad_norm=1000)
+    schedule = Schedule(0.0, 0.3, cloning)
+    loss, expected = ppo._loss(twin, played, played.usable, schedule)
+    loss.backward()
+    metrics = learner.descend(played, [played.usable], schedule, CPU)
+    assert metrics == pytest.approx(expected.tolist(), abs=1e-5)
     assert cloning or 0 < metrics[ppo.METRICS.index("clipped")] < 1
-    for name, weight in twin.actor.named_parameters():
+    for number, weight in enumerate(twin.parameters):
+        gradient = 10 * learner.stored()[f"adam.{number}.exp_avg"]  # Adam's first step keeps a tenth of it
         assert weight.grad.abs().max() > 1e-5
-        assert learner.gradient()[name] == pytest.approx(weight.grad.numpy(), abs=2e-6, rel=1e-4), name
+        torch.testing.assert_close(gradient, weight.grad, atol=2e-6, rtol=1e-4)
 
 
 @pytest.mark.parametrize("max_grad_norm", [0.01, 1000])

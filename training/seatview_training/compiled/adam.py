@@ -1,9 +1,11 @@
 """Adam with a limit on the gradient's length, as torch has them, on flat weights."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from seatview._compiler.vectors import LANES, add, add_product, load, store, total, zeros
-from seatview.core import Array, driver
+from seatview.core import Array, driver, kernel
 from seatview_baselines.networks.forward import Network
 from seatview_training.learner import ADAM_EPSILON
 
@@ -11,12 +13,19 @@ _BETA1, _BETA2 = 0.9, 0.999
 _NEGLIGIBLE = 1e-30  # a moment that decays further becomes denormal, which some processors are slow with
 
 
-@driver
-def adam_step(
-    weights: Array, moments: Array, gradients: Array, scale: float, step: int, rate: float, max_norm: float
-) -> bool:
+class Adam(NamedTuple):
+    learning_rate: float
+    max_grad_norm: float
+    moments: Array
+    """[2, weight]: the means of the gradient, and of its square."""
+    steps: Array
+    """[1]: how many it has taken."""
+
+
+@kernel
+def adam_step(weights: Array, gradients: Array, scale: float, adam: Adam) -> bool:
     """The gradient is `scale` times the sum of `gradients`. If it is not finite, do nothing and say so."""
-    gradient, means, squares, lengths = gradients[0], moments[0], moments[1], zeros()
+    gradient, means, squares, lengths = gradients[0], adam.moments[0], adam.moments[1], zeros()
     for at in range(0, len(weights), LANES):
         sums = load(gradient, at)
         for part in range(1, len(gradients)):
@@ -27,7 +36,9 @@ def adam_step(
     if not np.isfinite(norm):
         return False
 
-    factor = np.float32(scale * min(max_norm / (norm + 1e-6), 1.0))
+    adam.steps[0] += 1
+    step, rate = adam.steps[0], adam.learning_rate
+    factor = np.float32(scale * min(adam.max_grad_norm / (norm + 1e-6), 1.0))
     stride, unbias = np.float32(rate / (1 - _BETA1**step)), np.float32((1 - _BETA2**step) ** -0.5)
     for index in range(len(weights)):
         slope = gradient[index] * factor
@@ -39,7 +50,7 @@ def adam_step(
     return True
 
 
-@driver
+@kernel
 def transpose(network: Network, transposed: Array) -> None:
     """Copy the matrices that the backward pass multiplies by, with rows and columns swapped."""
     plan, weights = network.plan[0], network.weights
@@ -52,3 +63,13 @@ def transpose(network: Network, transposed: Array) -> None:
                     for row in range(low, low + LANES):
                         source = np.uint64(matrix + row * outputs + column)
                         transposed[np.uint64(matrix + column * inputs + row)] = weights[source]
+
+
+@driver
+def step_once(weights: Array, gradients: Array, adam: Adam) -> bool:
+    return adam_step(weights, gradients, 1.0, adam)
+
+
+@driver
+def transpose_once(network: Network, transposed: Array) -> None:
+    transpose(network, transposed)

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from seatview._compiler.prefetch import prefetch
-from seatview._compiler.thread_pool import CHUNK, Job, Shift, take_rows
-from seatview.core import Array, allocating_driver, kernel, local
+from seatview.core import Array, kernel
 from seatview_baselines.networks.decisions import Decisions
 from seatview_baselines.networks.forward import (
     Block,
@@ -15,7 +14,6 @@ from seatview_baselines.networks.forward import (
     fill_block,
     forward,
     logits_of,
-    new_block,
     softmax,
 )
 from seatview_training.compiled.backward import backward, clear_vectors
@@ -104,39 +102,30 @@ def _write_reference(magnet: Network, block: Block, held: int, table: Array, ref
     copy_floats(reference, 0, block.activations, magnet.plan[0].logits, block.first[held])
 
 
-@allocating_driver
-def write_gradients(
-    job: Job,
+@kernel
+def write_gradient(
     network: Network,
     transposed: Array,
     magnet: Network,
     decisions: Decisions,
-    loss: Loss,
     rows: Array,
-    gradients: Array,
+    loss: Loss,
+    room: tuple[Block, Array, Array],
+    gradient: Array,
     sums: Array,
 ) -> None:
-    """Cut the rows into parts. Write each part's gradient of the summed loss, and its sums of the metrics.
-
-    The parts are the same for any number of threads, and so is the result. The job has CHUNK rows a part.
-    """
-    shift, block, parts = local(Shift), new_block(network), len(gradients)
-    slopes, reference = np.empty_like(block.activations), np.zeros(len(block.actions), np.float32)
-    while take_rows(job, parts * CHUNK, shift):
-        for part in range(-(-shift.first // CHUNK), -(-shift.stop // CHUNK)):
-            own, start = rows[len(rows) * part // parts : len(rows) * (part + 1) // parts], 0
-            clear_vectors(gradients[part], 0, gradients.shape[1])
-            for metric in range(sums.shape[1]):
-                sums[part, metric] = 0
-            while start < len(own):
-                held, start = fill_block(network, block, decisions, own, start)
-                for row in block.rows[:held]:
-                    prefetch(loss.actions, row, 1)
-                    prefetch(loss.log_probs, row, 1)
-                    prefetch(loss.advantages, row, 1)
-                    prefetch(loss.returns, row, 1)
-                if loss.magnet:
-                    _write_reference(magnet, block, held, loss.reference, reference)
-                forward(network, block, held)
-                _write_slopes(network, block, held, loss, reference, slopes, sums[part])
-                backward(network, transposed, block, held, slopes, gradients[part])
+    """That of the loss summed over these rows. It adds to the sums of the metrics."""
+    (block, slopes, reference), start = room, 0
+    clear_vectors(gradient, 0, len(gradient))
+    while start < len(rows):
+        held, start = fill_block(network, block, decisions, rows, start)
+        for row in block.rows[:held]:
+            prefetch(loss.actions, row, 1)
+            prefetch(loss.log_probs, row, 1)
+            prefetch(loss.advantages, row, 1)
+            prefetch(loss.returns, row, 1)
+        if loss.magnet:
+            _write_reference(magnet, block, held, loss.reference, reference)
+        forward(network, block, held)
+        _write_slopes(network, block, held, loss, reference, slopes, sums)
+        backward(network, transposed, block, held, slopes, gradient)

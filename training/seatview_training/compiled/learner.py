@@ -1,7 +1,5 @@
 """A learner whose gradient and Adam step are compiled."""
 
-from collections.abc import Callable
-
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -13,16 +11,18 @@ from seatview_baselines.networks.compiled import CompiledNetwork
 from seatview_baselines.networks.decisions import Decisions
 from seatview_baselines.networks.layout import aligned_zeros
 from seatview_baselines.networks.policy import TrainedPolicy, new_policy
-from seatview_training.compiled.adam import adam_step, transpose
-from seatview_training.compiled.gradient import CLIPPED, Loss, write_gradients
+from seatview_training.compiled.adam import Adam, step_once, transpose_once
+from seatview_training.compiled.descent import DIVERGED, descend, in_order
+from seatview_training.compiled.gradient import CLIPPED, Loss
 from seatview_training.config.settings import Settings
 from seatview_training.experience import Experience
-from seatview_training.learner import Diverged, Learner
+from seatview_training.learner import Diverged, Learner, Schedule
 from seatview_training.networks.policy import compile_module
 from seatview_training.networks.tensors import Tensors, under
 from seatview_training.processes import Processes
 
 _PART, _MOST_PARTS = 128, 16  # decisions of a minibatch that one thread takes at a time, and how many such
+_MOST_STEPS = 64  # in one call, since compiled code cannot be interrupted
 _MOMENTS = "exp_avg", "exp_avg_sq"
 _LINE = 16  # of metrics for each part, so that two threads never write to one line of the cache
 
@@ -46,7 +46,7 @@ class CompiledLearner(Learner):
         self._transposed, self._moments = aligned_zeros(size), aligned_zeros(2, size)
         self._gradients, self._sums = aligned_zeros(parts, size), np.zeros((parts, _LINE))
         self._pool = ThreadPool(parts * CHUNK, settings.threads)
-        self._steps, self._scale = 0, 0.0
+        self._steps = np.zeros(1, np.int64)
         self._named_moments = [
             {key: self.compiled.named(flat)[name] for key, flat in zip(_MOMENTS, self._moments, strict=True)}
             for name, _ in self.actor.named_parameters()
@@ -55,49 +55,56 @@ class CompiledLearner(Learner):
     def live_policy(self, greedy: bool) -> TrainedPolicy:
         return new_policy(self._game, self.compiled, greedy, "learner")
 
-    def prepare(self, played: Experience, entropy_bonus: float, cloning: bool) -> Callable[[Tensor], Array]:
-        """A function that finds the gradient of the loss over some rows, and returns its METRICS."""
-        settings, network = self.settings, self.compiled.network
-        entropy_bonus, magnet = (0.0, 0.0) if cloning else (entropy_bonus, settings.magnet)
+    def descend(
+        self, played: Experience, minibatches: list[Tensor], schedule: Schedule, processes: Processes
+    ) -> Array:
+        """Take a step for each minibatch, and return the means of the METRICS."""
+        loss, rows = self._loss(played, schedule), [each.numpy() for each in minibatches]
+        adam = Adam(
+            float(schedule.learning_rate), float(self.settings.max_grad_norm), self._moments, self._steps
+        )
+        self._sums[:] = 0
+        if processes.count == 1:
+            for first in range(0, len(rows), _MOST_STEPS):
+                self._run(loss, rows[first : first + _MOST_STEPS], adam, takes_steps=True)
+        else:
+            for own in rows:
+                shared = processes.mean(torch.from_numpy(self._gradient(loss, own, adam)))
+                if not step_once(self.compiled.network.weights, shared.numpy()[np.newaxis], adam):
+                    raise Diverged
+        return self._sums.sum(axis=0)[: CLIPPED + 1] / max(sum(map(len, rows)), 1)
+
+    def forget_moments(self) -> None:
+        self._moments[:], self._steps[:] = 0, 0
+
+    def _loss(self, played: Experience, schedule: Schedule) -> Loss:
+        settings, cloning = self.settings, schedule.cloning
+        entropy_bonus, magnet = (0.0, 0.0) if cloning else (schedule.entropy_bonus, settings.magnet)
         has_table = bool(magnet) and self._magnet is None
         table = np.empty((len(played.masks) * has_table, played.masks.shape[1]), np.float32)
-        if has_table:
+        if has_table and len(played.usable):
             table[played.usable.numpy()] = self.reference_rows(played, played.usable).numpy()
         columns = played.actions, played.log_probs, played.advantages, played.returns
         weights = settings.clip, entropy_bonus, magnet, settings.proximal, settings.value_weight
-        loss = Loss._make([cloning, *map(float, weights), *(column.numpy() for column in columns), table])
-        inputs = network, self._transposed, self._compiled_magnet.network, self.decisions, loss
+        return Loss._make([cloning, *map(float, weights), *(column.numpy() for column in columns), table])
 
-        def backward(rows: Tensor) -> Array:
-            transpose(network, self._transposed)
-            self._pool.run(write_gradients, *inputs, indices := rows.numpy(), self._gradients, self._sums)
-            self._scale = 1 / len(indices)
-            return np.add.reduce(self._sums)[: CLIPPED + 1] * self._scale
+    def _gradient(self, loss: Loss, rows: Array, adam: Adam) -> Array:
+        self._run(loss, [rows], adam, takes_steps=False)
+        return self._gradients.sum(axis=0) / max(len(rows), 1)
 
-        return backward
-
-    def gradient(self) -> dict[str, Array]:
-        """The latest that was found, by the names of the actor's parameters."""
-        return self.compiled.named(self._gradients.sum(axis=0) * self._scale)
-
-    def step(self, learning_rate: float, processes: Processes) -> None:
-        gradients, scale, self._scale = self._gradients, self._scale, 0.0
-        if processes.count > 1:
-            gradients = processes.mean(torch.from_numpy(gradients.sum(axis=0, keepdims=True) * scale)).numpy()
-            scale = 1.0
-        self._steps += 1
-        weights, limit = self.compiled.network.weights, float(self.settings.max_grad_norm)
-        if not adam_step(weights, self._moments, gradients, scale, self._steps, float(learning_rate), limit):
+    def _run(self, loss: Loss, rows: list[Array], adam: Adam, takes_steps: bool) -> None:
+        network, minibatches = self.compiled.network, in_order(rows)
+        transpose_once(network, self._transposed)  # the weights may have been changed through the module
+        inputs = network, self._transposed, self._compiled_magnet.network, self.decisions, loss, minibatches
+        self._pool.run(descend, *inputs, adam, takes_steps, self._gradients, self._sums)
+        if minibatches.progress[DIVERGED]:
             raise Diverged
 
-    def forget_moments(self) -> None:
-        self._moments[:], self._steps = 0, 0
-
     def _stored_moments(self) -> Tensors:
-        step = {"step": np.array(self._steps, np.float32)}
+        step = {"step": np.array(self._steps[0], np.float32)}
         return {
             f"adam.{number}.{key}": torch.from_numpy(moment.copy())
-            for number, moments in enumerate(self._named_moments if self._steps else ())
+            for number, moments in enumerate(self._named_moments if self._steps[0] else ())
             for key, moment in (moments | step).items()
         }
 
@@ -105,7 +112,7 @@ class CompiledLearner(Learner):
         self.forget_moments()
         for number, moments in enumerate(self._named_moments):
             if stored := under(f"adam.{number}.", tensors):
-                self._steps = int(stored["step"])
+                self._steps[0] = int(stored["step"])
                 for key, moment in moments.items():
                     moment[...] = stored[key].numpy().reshape(moment.shape)
 
