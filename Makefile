@@ -14,7 +14,7 @@ $(READY): pyproject.toml constraints.txt
 	touch $@
 
 demo: setup
-	$(BIN)/seatview train dominoes --minutes 2 --out $(OUT)
+	$(BIN)/seatview train dominoes --minutes 1 --workers 2 --out $(OUT)
 	$(BIN)/python examples/score_agent.py $(OUT)
 
 # What a change most often breaks, in the game that compiles fastest.
@@ -70,6 +70,8 @@ lint: setup
 bench: setup
 	$(BIN)/python -m benchmarks.performance
 	$(BIN)/python -m benchmarks.phantom
+	$(BIN)/python -m benchmarks.decoding
+	$(BIN)/python -m benchmarks.training_speed
 
 bench-strength: setup $(FRAMEWORKS)/ready
 	$(BIN)/python -m benchmarks.strength
@@ -77,4 +79,6 @@ bench-strength: setup $(FRAMEWORKS)/ready
 	$(BIN)/python -m benchmarks.learned
 	$(BIN)/python -m benchmarks.best_response
 	$(BIN)/python -m benchmarks.training
+	$(BIN)/python -m benchmarks.presets
+	$(BIN)/python -m benchmarks.games.hanabi
 	$(FRAMEWORKS)/bin/python -m benchmarks.frameworks

@@ -23,8 +23,9 @@ def rows(game: str, plan: Plan) -> Iterator[list[str]]:
     for policy in baselines.available(game):
         deals = plan.fewer_deals.get(policy, plan.deals)
         measured = [measure(Matchup(game, policy, opponent, deals), workers=1) for opponent in OPPONENTS]
+        par = "" if isinstance(first := measured[0][0], baselines.CooperativeResult) else f"{first.par:.1%}"
         yield [
-            *(f"`{game}`", f"`{policy}`", f"{deals:,}", f"{measured[0][0].par:.1%}"),
+            *(f"`{game}`", f"`{policy}`", f"{deals:,}", par),
             *(figure for result, _ in measured for figure in figures(result)),
             ms_a_move([call for _, calls in measured for call in calls]),
         ]

@@ -42,8 +42,10 @@ def measure(matchup: Matchup, workers: int) -> tuple[baselines.Result, list[tupl
 
 
 def figures(result: baselines.Result) -> list[str]:
+    """A cooperative game has no win share."""
+    is_won = not isinstance(result, baselines.CooperativeResult)
     return [
-        "{:.1%} ({:.1%} to {:.1%})".format(result.win_share, *result.win_share_ci),
+        "{:.1%} ({:.1%} to {:.1%})".format(result.win_share, *result.win_share_ci) if is_won else "",
         "{:+.2f} ({:+.2f} to {:+.2f})".format(result.points, *result.points_ci),
     ]
 
@@ -62,4 +64,5 @@ def row(matchup: Matchup) -> list[str]:
 if __name__ == "__main__":
     print(f"{machine()}. Seed {SEED}.")
     for plan in plans(sys.argv[1:]).values():
-        print_table(HEADER, map(row, plan.matchups))
+        if plan.matchups:
+            print_table(HEADER, map(row, plan.matchups))

@@ -16,7 +16,9 @@ def main(folder: str, deals: str = "2000") -> None:
         result = baselines.evaluate(
             agent.game, agent, opponent, int(deals), workers=2, progress=sys.stderr.isatty()
         )
-        share = "{:.1%} ({:.1%} to {:.1%})".format(result.win_share, *result.win_share_ci)
+        share = ""  # in a cooperative game, where the baseline is the partner
+        if not agent.game.traits.cooperative:
+            share = "{:.1%} ({:.1%} to {:.1%})".format(result.win_share, *result.win_share_ci)
         points = "{:+.2f} ({:+.2f} to {:+.2f})".format(result.points, *result.points_ci)
         print(f"{opponent:14}{share:26}{points}", flush=True)
 

@@ -54,9 +54,9 @@ def train_command(
         config: A TOML file of settings, such as a run's settings.toml.
         opponent: self, past or a policy. For a mix: --opponent self=3 --opponent heuristic=1.
         clone: A policy to imitate at the start, or none.
-        network: mlp, moves, or module:attribute for your own.
+        network: mlp, moves, gru, or module:attribute for your own.
         device: cpu or cuda.
-        workers: Threads for torch. More than one pay only on idle cores.
+        workers: Threads for the games and the network. More than one pay only on idle cores.
         set: Any other setting, as in --set entropy=0.05 --set "hidden=(512,256)".
         json: Print JSON.
     """

@@ -34,7 +34,7 @@ from seatview_training.run_folder.scoring import Scorer
 
 # The settings that a resumed run may change.
 _SCORING = "score_against", "scores", "score_deals", "score_exploitability"
-_FREE = *BUDGET, "greedy", *_SCORING, "save_every", "keep_at", "device", "threads"
+_FREE = *BUDGET, "greedy", *_SCORING, "save_every", "keep_at", "device", "threads", "compiled"
 _SCORING_SHARE = 0.1  # of a budget in minutes, beyond which scores are skipped
 
 

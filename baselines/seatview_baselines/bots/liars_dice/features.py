@@ -134,15 +134,18 @@ def describe(view: View, moves: Moves, context: Context, rows: Array) -> None:
 
 
 def _settings(rules: Any) -> Mapping[str, Any]:
-    if rules.dice == 1:
+    if rules.dice == 1 and rules.seats == 2:
         return MIXED | {"hidden": (128, 128), "entropy": 0.2, "gae_lambda": 0.5, "minibatch": 1024}
-    return MIXED | {
+    of_a_deal = MIXED | {
         "network": "moves",
         "hidden": (64, 32),
         "move_hidden": (32, 16),
         "magnet_rate": 0.05,
         "opponents": {"self": 15, "heuristic": 1},
     }
+    # Random bids soon run far past the truth, so self-play alone is slow to learn the longer games.
+    warm_start = {"clone": "heuristic", "clone_share": 0.2, "entropy": 0.03, "entropy_end": 0.01}
+    return of_a_deal | warm_start if rules.match or rules.seats > 2 else of_a_deal
 
 
 PRESET = Preset(_settings, Features(1, Context, Move, describe))
