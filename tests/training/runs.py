@@ -20,6 +20,7 @@ EVERYTHING = TINY | {
     "critic_hidden": (8,),
     "magnet": 0.1,
     "magnet_rate": 0.1,
+    "average": 0.8,
 }
 
 

@@ -11,11 +11,11 @@ import seatview
 import seatview_baselines as baselines
 from seatview.audit import audit
 from seatview.errors import InvalidInput
-from seatview_training import Settings, preset
+from seatview_training import Settings, preset, train
 from seatview_training.learner import Learner
 from seatview_training.rollout import Rollouts
 from tests.table import every_variant, legal_ids, stacked, turns
-from tests.training.runs import EVERYTHING, description, lines, trained, weights
+from tests.training.runs import EVERYTHING, TINY, description, lines, same_weights, trained, weights
 
 SHORT = {"steps": 60_000, "num_envs": 256, "minibatch": 256, "hidden": (32,), "learning_rate": 0.01}
 
@@ -230,3 +230,17 @@ def test_in_a_cooperative_game_a_named_policy_is_the_partner():
     partner = Lowest()
     rollouts("hanabi", opponents=partner).collect(np.random.default_rng(0))
     assert len(partner.seen) / (64 * 32) == pytest.approx(0.5, abs=0.05)
+
+
+def test_the_agent_can_be_the_mean_of_the_last_updates(tmp_path):
+    def settings(**changes):
+        return preset("dominoes", **TINY | {"steps": 1024} | changes)
+
+    latest = []
+    train("dominoes", tmp_path / "plain", settings(), on_update=lambda update: latest.append(update.policy))
+    agent = train("dominoes", tmp_path / "mean", settings(average=0.5))
+    for name, saved in weights(tmp_path / "mean").items():
+        each = [policy.compiled.named()[name] for policy in latest]
+        assert saved.numpy() == pytest.approx(np.mean(each[4:], axis=0), abs=1e-6)
+        assert np.array_equal(saved.numpy(), agent.compiled.named()[name])
+    assert not same_weights(tmp_path / "plain", tmp_path / "mean")

@@ -8,7 +8,8 @@ from seatview.core.rng import derive
 from seatview.engine.game import Game
 from seatview_training.assembly import assemble
 from seatview_training.config.settings import RESPONSE_ENTROPY
-from seatview_training.learner import Learner, frozen
+from seatview_training.learner import Learner
+from seatview_training.networks.network import frozen
 from seatview_training.networks.policy import policy_of
 from seatview_training.networks.tensors import Tensors, copied, under
 from seatview_training.processes import Processes
@@ -34,6 +35,7 @@ class League:
             num_envs=settings.num_envs - settings.learner_envs,
             opponents=learner.live_policy(settings.greedy),
             league=0.0,
+            average=0.0,
         )
         self.learner, self.games = assemble(game, of_a_response, processes)
         self._finished: list[nn.Module] = []

@@ -1,6 +1,5 @@
 """All that learning changes: the actor, the critic, the magnet, past copies and the optimiser."""
 
-import copy
 import warnings
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -14,10 +13,12 @@ from seatview.engine.policy import Policy, find_policy, policy_name
 from seatview.errors import InvalidInput, PolicyError
 from seatview_baselines.networks.policy import TrainedPolicy, new_policy
 from seatview_baselines.probabilities import stated_probabilities
+from seatview_training import averaging
 from seatview_training.config.settings import PAST, Settings
 from seatview_training.experience import Experience
 from seatview_training.networks.network import (
     Critic,
+    frozen,
     has_bfloat16,
     masked_log_probs,
     memory_size,
@@ -83,6 +84,14 @@ class Learner:
         """Those of a league, which keeps this list."""
         self.companions: dict[str, Storable] = {}
         """What is stored along with it, by prefix."""
+        self._average = averaging.Average(self.actor) if settings.average else None
+        if self._average:
+            self.companions[averaging.PREFIX] = self._average
+
+    @property
+    def agent(self) -> nn.Module:
+        """What the run scores and saves: the actor, or the mean of its weights."""
+        return self._average.network if self._average else self.actor
 
     @cached_property
     def optimiser(self) -> torch.optim.Adam:
@@ -149,7 +158,9 @@ class Learner:
 
     @torch.no_grad()
     def follow_up(self, spent: float, cloning: bool) -> None:
-        """After an update, move the magnet, and keep a copy for `past` if one is due."""
+        """After an update, move the magnet and the average, and keep a copy for `past` if one is due."""
+        if self._average:
+            self._average.follow(spent >= 1 - self.settings.average and not cloning)
         if self._magnet is not None:
             for slow, fast in zip(self._magnet.parameters(), self.actor.parameters(), strict=True):
                 slow.lerp_(fast, 1.0 if cloning else self.settings.magnet_rate)
@@ -211,10 +222,3 @@ class Learner:
     def _changing(self) -> dict[str, nn.Module]:
         networks = {"actor": self.actor, "critic": self.critic, "magnet": self._magnet}
         return {name: network for name, network in networks.items() if network is not None}
-
-
-def frozen(network: nn.Module) -> nn.Module:
-    """A copy that does not learn."""
-    twin = copy.deepcopy(network).requires_grad_(False)
-    twin.zero_grad()
-    return twin

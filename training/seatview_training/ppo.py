@@ -75,7 +75,7 @@ def train(
                     update(league.learner, played, processes, stage, False)
                 run.record(metrics)
                 report(run.spent, run.news)
-    return policy_of(loaded, learner.actor.cpu(), settings.greedy, str(out))
+    return policy_of(loaded, learner.agent.cpu(), settings.greedy, str(out))
 
 
 def update(

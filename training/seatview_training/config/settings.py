@@ -106,6 +106,8 @@ class Settings:
     """How far that copy moves toward the network after each update."""
     proximal: float = 0.0
     """The weight of the KL divergence from the policy that played the rollout."""
+    average: float = 0.0
+    """Above 0, the agent is the mean of the network's weights over this last share of the budget."""
 
     score_against: Any = None
     """The policies of the periodic scores. With `none`, `random` and `heuristic`."""
@@ -169,7 +171,7 @@ _LIMITS: Mapping[str, Option] = {
     **dict.fromkeys(("snapshots", "epochs"), Whole(0, 1, 100, "")),
     **dict.fromkeys(("learning_rate", "clone_learning_rate"), Real(0, 0, 1, "")),
     **dict.fromkeys(("clone_share", "discount", "gae_lambda", "magnet_rate"), Real(0, 0, 1, "")),
-    **dict.fromkeys(("league", "league_envs"), Real(0, 0, 1, "")),
+    **dict.fromkeys(("league", "league_envs", "average"), Real(0, 0, 1, "")),
     **dict.fromkeys(("entropy", "entropy_end", "clip"), Real(0, 0, 10, "")),
     **dict.fromkeys(("value_weight", "magnet", "proximal"), Real(0, 0, 100, "")),
     "num_envs": Whole(0, 1, 2**16, ""),

@@ -4,6 +4,7 @@ An actor is a module from float32 [n, observation_size] to logits [n, num_action
 memory has `memory_size`, takes its memory [n, memory_size] as well, and returns the next as a third output.
 """
 
+import copy
 import pkgutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -147,6 +148,13 @@ def build(game: Game, shape: Mapping[str, Any]) -> nn.Module:
 def new_actor(game: Game, settings: Settings) -> nn.Module:
     shape = shape_of(game, settings)
     return build_custom(game, settings.network) if shape["kind"] == "custom" else build(game, shape)
+
+
+def frozen(network: nn.Module) -> nn.Module:
+    """A copy that does not learn."""
+    twin = copy.deepcopy(network).requires_grad_(False)
+    twin.zero_grad()
+    return twin
 
 
 def memory_size(actor: nn.Module) -> int:

@@ -17,6 +17,7 @@ from seatview._support.memory_limit import installed_memory
 from seatview.engine.game import Game, stored_game
 from seatview.errors import InvalidInput
 from seatview_baselines.networks.policy import TrainedPolicy
+from seatview_training.averaging import agent_weights
 from seatview_training.config.settings import BUDGET, layered
 from seatview_training.learner import Learner
 from seatview_training.networks import checkpoint
@@ -143,7 +144,7 @@ class Run:
         return policy_of(self.game, network, self.settings.greedy, str(self.folder))
 
     def _copy_agent(self) -> TrainedPolicy:
-        return self._agent(copy.deepcopy(self._learner.actor).cpu())
+        return self._agent(copy.deepcopy(self._learner.agent).cpu())
 
     def _share(self, progress: Mapping[str, Any]) -> float:
         minutes, steps = self.settings.minutes, self.settings.steps
@@ -207,7 +208,7 @@ class Run:
             draw_curve(self.folder, self.game)
 
     def _score(self) -> list[dict[str, Any]]:
-        scores = self._scorer.score(self._agent(self._learner.actor))
+        scores = self._scorer.score(self._agent(self._learner.agent))
         with folder.writing(self.folder):
             for score in scores:
                 self._journal.add_score(self._progress, score)
@@ -224,7 +225,7 @@ class Run:
         training = {**progress, "finished": self._share(progress) >= 1, "torch": torch.__version__}
 
         def save_agent(place: Path) -> None:
-            weights, greedy = under("actor.", learner), self.settings.greedy
+            weights, greedy = agent_weights(learner), self.settings.greedy
             shape = self._learner.shape
             checkpoint.save(place, game, shape, weights, greedy, training | {"settings": settings})
 
