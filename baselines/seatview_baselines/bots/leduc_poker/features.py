@@ -5,11 +5,12 @@ from seatview_baselines.networks.presets import Preset
 PRESET = Preset(
     {
         "hidden": (64, 64),
-        "learning_rate": 5e-3,
-        "gae_lambda": 0.5,  # the cards make outcomes noisy, so it leans on the value estimate
-        "entropy": 0.2,
-        "entropy_end": 0.05,
-        "magnet": 0.1,
-        "magnet_rate": 0.1,
+        "learning_rate": 3e-3,
+        "gae_lambda": 0.3,  # the cards make outcomes noisy, so it leans on the value estimate
+        "entropy": 0.08,
+        "entropy_end": 0.005,
+        "magnet": 0.25,
+        "magnet_rate": 0.002,  # a magnet damps the circling only if it trails by about a whole turn
+        "average": 0.6,
     }
 )

@@ -135,7 +135,8 @@ def describe(view: View, moves: Moves, context: Context, rows: Array) -> None:
 
 def _settings(rules: Any) -> Mapping[str, Any]:
     if rules.dice == 1 and rules.seats == 2:
-        return MIXED | {"hidden": (128, 128), "entropy": 0.2, "gae_lambda": 0.5, "minibatch": 1024}
+        sizes = {"hidden": (128, 64), "minibatch": 1024}
+        return MIXED | sizes | {"entropy_end": 0.005, "gae_lambda": 0.5, "magnet_rate": 0.005, "average": 0.5}
     of_a_deal = MIXED | {
         "network": "moves",
         "hidden": (64, 32),
