@@ -116,7 +116,7 @@ def _all_in_row(game: str, policy: str, opponent: str) -> list[str]:
 
 
 def all_ins() -> None:
-    header = "Game", "Policy", "Opponent", "As paid (95%)", "By equity (95%)", "Variance ratio", "Deals saved"
+    header = "Game", "Policy", "Opponent", "As paid (95%)", "By equity (95%)", "Variance ratio", "Share saved"
     print_table(header, (_all_in_row(*each) for each in ALL_IN_MATCHUPS))
 
 

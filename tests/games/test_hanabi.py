@@ -159,3 +159,9 @@ def test_the_standard_vector_refuses_what_is_not_of_its_game():
     ]:
         with pytest.raises(seatview.InvalidInput, match=complaint):
             standard_vector(*arguments)
+
+
+def test_a_policy_plays_whether_or_not_the_usual_hand_size_is_spelled_out():
+    assert seatview.load("hanabi").plays_like(seatview.load("hanabi(hand_size=5)"))
+    assert seatview.load("hanabi(seats=4, hand_size=4)").plays_like(seatview.load("hanabi(seats=4)"))
+    assert not seatview.load("hanabi").plays_like(seatview.load("hanabi(hand_size=4)"))

@@ -205,3 +205,8 @@ def test_an_all_in_before_the_flop_is_worth_its_equity_whatever_came():
 def test_with_no_card_to_come_a_deal_is_worth_what_it_paid(moves):
     table = deal(NO_LIMIT, "AS AH", "KD KC", stock="KS 2C 7D 9H 3C").play(*moves)
     assert tuple(expected(table)) == table.rewards
+
+
+def test_one_stack_for_all_plays_like_the_same_stack_for_each():
+    assert seatview.load("holdem").plays_like(seatview.load("holdem", stack=(200, 200)))
+    assert not seatview.load("holdem").plays_like(seatview.load("holdem", stack=(200, 100)))

@@ -28,6 +28,7 @@ from seatview_baselines.arena.duplicate import (
     step_between,
 )
 from seatview_baselines.arena.equity import check_equity
+from seatview_baselines.arena.figures import own_points
 from seatview_baselines.arena.report import Report, widest_lead
 from seatview_baselines.arena.stakes import in_milli_stakes, is_for_stakes, stakes_fields
 from seatview_baselines.arena.workers import Workers
@@ -118,14 +119,17 @@ def compare(
 def _at_one_table(game: Game, a: Policy, b: Policy, others: Policy | None) -> _Design:
     sides, places = range(game.num_sides), list(permutations(range(game.num_sides), 2))
 
-    def lead(figures: Array) -> Array:
+    def lead(figures: Array, are_points: bool = True) -> Array:
         if others is None:
-            return own_lead(figures)
+            return own_points(game, figures) if are_points else own_lead(figures)
         gaps = [figures[:, n, i] - figures[:, n, j] for n, (i, j) in enumerate(places)]
         return np.sum(gaps, axis=0) / len(places)
 
     def summarise(chunk: Outcomes) -> dict[str, Array]:
-        wins, plain = lead(np.rint(chunk.wins * _SIXTIETHS)) / _SIXTIETHS, lead(chunk.scores)
+        wins, plain = (
+            lead(np.rint(chunk.wins * _SIXTIETHS), are_points=False) / _SIXTIETHS,
+            lead(chunk.scores),
+        )
         if chunk.expected is None:
             return {"wins": wins, "points": plain}
         return {"wins": wins, "points": lead(chunk.expected), "plain": plain}

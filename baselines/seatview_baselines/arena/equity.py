@@ -29,6 +29,8 @@ def check_equity(game: Game, wanted: Any) -> bool:
         lack = "has no expected points (expected_points in its spec)"
     elif game.rules.match and game.spec.match_winners:
         lack = "is a match, in which each deal's real result decides what follows"
+    elif game.rules.reward != "points":
+        lack = 'is played for wins, and equity is in points. Set reward="points"'
     else:
         return True
     raise Unsupported(f"{_PURPOSE} cannot be had here: {game} {lack}.")

@@ -1,7 +1,7 @@
 """The game author's kit: `from seatview.core import ...` gives all that a game needs."""
 
 from seatview._compiler.jit import allocating_driver, allocating_kernel, driver, inline_kernel, kernel
-from seatview._compiler.memory import clear, copy, local, local_array
+from seatview._compiler.memory import clear, copy, local, local_array, words
 from seatview._compiler.record import Array, Bits, Large, Medium, Record, Small, Truth, array
 from seatview._support.moved import keep_old_names
 from seatview.core.base import (
@@ -180,6 +180,7 @@ __all__ = [
     "turn_up",
     "uniform",
     "without",
+    "words",
 ]
 
 

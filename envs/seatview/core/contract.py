@@ -32,6 +32,8 @@ class Setup:
     net_points: bool = False
     """The points are gains and losses that sum to zero, such as chips, and so are paid as they are.
     Otherwise a side is paid its points less the mean of the other sides'."""
+    resolved: Mapping[str, Any] = field(default_factory=dict)
+    """For options that can say one thing in two ways, what they come to. Policies go by these values."""
 
 
 @dataclass(frozen=True)

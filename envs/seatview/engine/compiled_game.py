@@ -44,6 +44,7 @@ class CompiledGame:
         stored["least_score"], stored["most_score"] = setup.scores or setup.points
         self.rules_record: Any = spec.Rules.read(stored[0])
 
+        self._rules_of_play = {**self.rules, **setup.resolved, "match": None, "reward": None}
         self.num_seats = setup.seats
         self.num_sides = setup.sides
         self.action_names = ("wait", *setup.actions)
@@ -130,10 +131,7 @@ class CompiledGame:
 
     def plays_like(self, other: "CompiledGame") -> bool:
         """Whether the two differ at most in `match` and `reward`, and so share observations and policies."""
-        same = all(
-            other.rules.get(name) == self.rules[name] for name in self.rules.keys() - {"match", "reward"}
-        )
-        return self.id == other.id and same
+        return self.id == other.id and self._rules_of_play == other._rules_of_play
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, CompiledGame) and self.spec is other.spec and self.rules == other.rules

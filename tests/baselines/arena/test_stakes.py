@@ -89,8 +89,8 @@ def test_a_trained_response_is_scored_in_chips_too():
 def test_whoever_wins_more_deals_and_fewer_chips_is_the_worse():
     loose, tight = Holding(1, 3), Holding(2, 3)
     result = baselines.compare(SHOVE, loose, tight, deals=20_000, seats=3, all_in_equity=True)
-    mine, *others = chips(1, 2, 2)
-    assert result.points.ci[0] < mine - np.mean(others) < result.points.ci[1] < 0 < result.wins.ci[0]
+    mine, *_ = chips(1, 2, 2)
+    assert result.points.ci[0] < mine < result.points.ci[1] < 0 < result.wins.ci[0]
     assert ("B is better" in str(result), "A is better" in str(result)) == (True, False)
 
     alone = baselines.evaluate(SHOVE, loose, tight, 100, seats=3)
@@ -186,3 +186,18 @@ def test_holdem_with_unequal_stacks_favours_nobody_and_pays_the_chips_of_its_rep
         json.loads(file.read_text())["result"]["scores"][int(file.stem[-1])] for file in tmp_path.iterdir()
     ]
     assert (len(won), result.milli_stakes) == (10 * len(stack), pytest.approx(1000 * np.mean(won) / 2))
+
+
+def test_equity_is_refused_in_a_game_that_is_played_for_wins():
+    with pytest.raises(seatview.Unsupported, match='Set reward="points"'):
+        baselines.evaluate(SHOVE, "random", "random", 5, all_in_equity=True, reward="win")
+
+
+@pytest.mark.parametrize("seats", [2, 3])
+def test_compare_and_evaluate_give_the_same_chips(seats):
+    compared, alone = (
+        run(SHOVE, Holding(2, seats), "random", deals=200, seats=seats)
+        for run in (baselines.compare, baselines.evaluate)
+    )
+    assert compared.points.mean == pytest.approx(alone.points)
+    assert abs(alone.points) > 0.01

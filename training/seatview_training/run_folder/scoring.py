@@ -10,8 +10,8 @@ from seatview.errors import InvalidInput, Unsupported
 from seatview_baselines import available, evaluate, exploitability, load
 from seatview_baselines.bot import baselines_of
 from seatview_baselines.exploit.behaviour import stated
-from seatview_baselines.solvers.plans import best_response, mean_reward, plan_of
-from seatview_baselines.solvers.tree import SEATS, NoExactFigure, build_tree
+from seatview_baselines.solvers.plans import best_responses, earned, plan_of
+from seatview_baselines.solvers.tree import NoExactFigure, build_tree
 from seatview_training.config.settings import SELF, Settings
 from seatview_training.run_folder.measures import EXPLOITABILITY
 
@@ -82,8 +82,7 @@ class ExactScore:
         if (tree := self._tree) is None:
             return exploitability(self._game, agent).exploitability
         plan = plan_of(tree, stated(self._game, tree, agent))
-        earned = (mean_reward(tree, seat, best_response(tree, seat, plan), plan) for seat in range(SEATS))
-        return max(float(sum(earned)) / SEATS, 0.0)  # only rounding takes it below zero
+        return max(earned(tree, best_responses(tree, plan), plan), 0.0)  # only rounding takes it below zero
 
 
 class _Asked(Exception):

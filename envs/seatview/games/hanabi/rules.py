@@ -49,7 +49,8 @@ def setup(rules: Rules) -> Setup:
             f"{rules.seats} hands of {places_in_hand(rules)} cannot be dealt from the {pack_size(rules)} "
             f"cards that colors={rules.colors} and ranks={rules.ranks} make. Lower hand_size or seats."
         )
-    return Setup(rules.seats, 1, names(rules), points=(0, rules.colors * rules.ranks))
+    points, resolved = (0, rules.colors * rules.ranks), {"hand_size": places_in_hand(rules)}
+    return Setup(rules.seats, 1, names(rules), points, resolved=resolved)
 
 
 @kernel

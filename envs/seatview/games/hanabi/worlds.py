@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from seatview._compiler.memory import words
 from seatview.core import (
     NONE,
     Array,
@@ -18,6 +17,7 @@ from seatview.core import (
     members,
     pick,
     seat_after,
+    words,
 )
 from seatview.games.hanabi.actions import DISCARD, MISPLAYED, PLAY, SHOWN, TOUCHED, card_in, meaning
 from seatview.games.hanabi.board import Board, allowed, is_over, is_playable, lay_out, record, score

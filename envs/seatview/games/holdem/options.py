@@ -99,9 +99,8 @@ def _most_full_answers(rules: Rules) -> int:
 def setup(rules: Rules) -> Setup:
     _check(rules)
     *others, _deepest = sorted(min(stack, most_staked(rules)) for stack in stacks(rules))
-    return Setup(
-        rules.seats, rules.seats, action_names(rules), points=(-others[-1], sum(others)), net_points=True
-    )
+    points, resolved = (-others[-1], sum(others)), {"stack": stacks(rules)}
+    return Setup(rules.seats, rules.seats, action_names(rules), points, net_points=True, resolved=resolved)
 
 
 def _check(rules: Rules) -> None:

@@ -1,0 +1,33 @@
+"""What a league gains: `python -m benchmarks.league [SEED...]`.
+
+It trains in five-card goofspiel with no magnet and at equal steps, and measures exact exploitability.
+"""
+
+import sys
+import tempfile
+from collections.abc import Iterator
+from typing import Any
+
+import seatview_baselines as baselines
+from benchmarks.plan import machine, print_table
+from seatview_training import preset, train
+
+GAME, STEPS = "goofspiel(cards=4)", 3_000_000
+PLAIN: dict[str, Any] = {"opponents": "self", "magnet": 0, "entropy": 0.03, "entropy_end": 0.01}
+METHODS: dict[str, dict[str, Any]] = {"Self-play": PLAIN, "With `league=0.5`": PLAIN | {"league": 0.5}}
+
+
+def exploitability(seed: int, changes: dict[str, Any]) -> float:
+    with tempfile.TemporaryDirectory() as out:
+        agent = train(GAME, out, preset(GAME, steps=STEPS, seed=seed, scores=0, **changes), progress=False)
+    return baselines.exploitability(GAME, agent).exploitability
+
+
+def rows(seeds: list[int]) -> Iterator[list[str]]:
+    for method, changes in METHODS.items():
+        yield [method, ", ".join(f"{exploitability(seed, changes):.3f}" for seed in seeds)]
+
+
+if __name__ == "__main__":
+    print(f"{machine()}. {GAME}, {STEPS:,} steps.")
+    print_table(("Training", "Exploitability by seed"), rows(list(map(int, sys.argv[1:] or "012"))))
