@@ -241,6 +241,6 @@ def test_the_agent_can_be_the_mean_of_the_last_updates(tmp_path):
     agent = train("dominoes", tmp_path / "mean", settings(average=0.5))
     for name, saved in weights(tmp_path / "mean").items():
         each = [policy.compiled.named()[name] for policy in latest]
-        assert saved.numpy() == pytest.approx(np.mean(each[4:], axis=0), abs=1e-6)
+        assert saved.numpy() == pytest.approx(np.average(each[4:], 0, [4, 3, 2, 1]), abs=1e-6)
         assert np.array_equal(saved.numpy(), agent.compiled.named()[name])
     assert not same_weights(tmp_path / "plain", tmp_path / "mean")

@@ -160,7 +160,8 @@ class Learner:
     def follow_up(self, spent: float, cloning: bool) -> None:
         """After an update, move the magnet and the average, and keep a copy for `past` if one is due."""
         if self._average:
-            self._average.follow(spent >= 1 - self.settings.average and not cloning)
+            # Each update counts by its learning rate, or the slow end of a run would outweigh the rest.
+            self._average.follow((1 - spent) * (spent >= 1 - self.settings.average and not cloning))
         if self._magnet is not None:
             for slow, fast in zip(self._magnet.parameters(), self.actor.parameters(), strict=True):
                 slow.lerp_(fast, 1.0 if cloning else self.settings.magnet_rate)
