@@ -54,6 +54,21 @@ def test_an_interrupted_run_goes_on(training, tmp_path):
     assert baselines.evaluate(samples.RUN_GAME, run, "random", deals=2).games == 4
 
 
+def test_a_run_goes_on_under_a_script_whose_preset_has_since_changed(training, tmp_path, monkeypatch):
+    def changed(game, **changes):
+        return training.preset(game, **{"average": 0.5, "clip": 0.3} | changes)
+
+    monkeypatch.setattr(training.ppo, "preset", changed)
+    run = shutil.copytree(STORED / "run", tmp_path / "run")
+    given = training.read_settings(run / "settings.toml")
+    released = given.pop("clip")
+    with pytest.raises(seatview.InvalidInput, match=r"clip=0\.2, not 0\.4"):
+        training.train(samples.RUN_GAME, run, changed(samples.RUN_GAME, **given, clip=0.4), resume=True)
+    training.train(samples.RUN_GAME, run, changed(samples.RUN_GAME, **given), resume=True, progress=False)
+    now = training.read_settings(run / "settings.toml")
+    assert (now["clip"], now["average"]) == (released, 0)
+
+
 @pytest.mark.parametrize("name", stored("replays"))
 def test_a_replay_has_its_moves_and_ends_as_it_did(name):
     file = STORED / "replays" / f"{name}.json"

@@ -1,5 +1,6 @@
 """What the loop learns, under each of its options."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,9 @@ from seatview.audit import audit
 from seatview.errors import InvalidInput
 from seatview_training import Settings, preset, train
 from seatview_training.learner import Learner
+from seatview_training.networks.network import MLP
+from seatview_training.ppo import update
+from seatview_training.processes import Processes
 from seatview_training.rollout import Rollouts
 from tests.table import every_variant, legal_ids, stacked, turns
 from tests.training.runs import EVERYTHING, TINY, description, lines, same_weights, trained, weights
@@ -244,3 +248,35 @@ def test_the_agent_can_be_the_mean_of_the_last_updates(tmp_path):
         assert saved.numpy() == pytest.approx(np.average(each[4:], 0, [4, 3, 2, 1]), abs=1e-6)
         assert np.array_equal(saved.numpy(), agent.compiled.named()[name])
     assert not same_weights(tmp_path / "plain", tmp_path / "mean")
+
+
+def hooked(game):
+    network = MLP(game, (8,))
+    network.logits.register_forward_hook(
+        lambda module, inputs, logits: logits + torch.arange(game.num_actions)
+    )
+    return network
+
+
+def test_a_network_of_ones_own_made_from_a_shipped_class_plays_as_the_module_that_it_is(tmp_path):
+    agent, seen = trained("dominoes", tmp_path, network=hooked, greedy=False), stacked(turns("dominoes", 9))
+    loaded = baselines.load(tmp_path, "dominoes", network=hooked)
+    assert np.array_equal(agent.probabilities(seen), loaded.probabilities(seen))
+
+
+@pytest.mark.parametrize("method", ["judge", "evaluate_actions"])
+def test_a_learners_own_evaluation_serves_play_and_learning(method):
+    def noted(self, *inputs):
+        learning.add(torch.is_grad_enabled())
+        return getattr(Learner, method)(self, *inputs)
+
+    game, cpu, learning = seatview.load("dominoes"), torch.device("cpu"), set()
+    learner = type("Mine", (Learner,), {method: noted})(game, Settings(num_envs=8, hidden=(8,)), cpu)
+    update(learner, Rollouts(game, learner).collect(np.random.default_rng(0)), Processes(cpu), 0, False)
+    assert learning == {False, True}
+
+
+def test_the_first_update_is_not_charged_to_a_budget_in_minutes(tmp_path):
+    trained("dominoes", tmp_path, steps=None, minutes=0.001)
+    rows = list(map(json.loads, (tmp_path / "metrics.jsonl").read_text().splitlines()))
+    assert rows[0]["seconds"] == 0 < rows[-1]["seconds"]

@@ -38,6 +38,7 @@ class League:
             average=0.0,
         )
         self.learner, self.games = assemble(game, of_a_response, processes)
+        self.learner.actor.load_state_dict(learner.actor.state_dict())
         self._finished: list[nn.Module] = []
         self._stored: Tensors = {}
         self._main.responses[:] = [self.learner.live_policy(False)]

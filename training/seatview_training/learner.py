@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from seatview._support.naming import describe_failure
 from seatview.engine.game import Game
-from seatview.engine.policy import Policy, find_policy, policy_name
+from seatview.engine.policy import Policy, find_policy, is_recurrent, policy_name
 from seatview.errors import InvalidInput, PolicyError
 from seatview_baselines.networks.policy import TrainedPolicy, new_policy
 from seatview_baselines.probabilities import stated_probabilities
@@ -72,6 +72,8 @@ class Learner:
         self._reference: Any = None if settings.reference is None else find_policy(settings.reference, game)
         if self._reference is not None and not settings.magnet:
             raise InvalidInput("reference has no effect unless magnet is above 0.")
+        if self._reference is not None and is_recurrent(self._reference):
+            raise InvalidInput(f"{policy_name(self._reference)} has memory, so it cannot be a reference.")
         if self._reference is not None and not hasattr(self._reference, "probabilities"):
             raise InvalidInput(
                 f"The reference {policy_name(self._reference)} has no probabilities. Use random or a "
@@ -111,14 +113,18 @@ class Learner:
             logits, values = self._forward(self.actor, observations)
         return self._finish(logits, values, masks, states)
 
-    judge = evaluate_actions  # its earlier name
+    judge = evaluate_actions  # its earlier name, which a subclass may override
+
+    def __init_subclass__(cls) -> None:
+        if "judge" in vars(cls):
+            cls.evaluate_actions = cls.judge  # type: ignore[method-assign]
 
     def evaluate_rows(self, played: Experience, rows: Tensor) -> tuple[Tensor, Tensor]:
         """The same of one of `minibatches`, to learn from."""
-        with mixed_precision(self.settings):
-            logits, values = self._forward_rows(self.actor.train(), played, rows)
+        self.actor.train()
+        evaluated = self._evaluate_rows(played, rows)
         self.actor.eval()
-        return self._finish(logits, values, played.masks[rows], played.states[rows])
+        return evaluated
 
     def step(self, learning_rate: float, processes: Processes) -> None:
         """One step of Adam along the gradient, which is then cleared."""
@@ -136,14 +142,9 @@ class Learner:
         """Start Adam afresh."""
         self.optimiser.state.clear()
 
-    @torch.no_grad()
     def reference_rows(self, played: Experience, rows: Tensor) -> Tensor:
         """The `reference` of one of `minibatches`."""
-        if self._magnet is None:
-            return self.reference(played.observations[rows], played.masks[rows])
-        with mixed_precision(self.settings):
-            logits, _ = self._forward_rows(self._magnet, played, rows)
-        return masked_log_probs(logits.float(), played.masks[rows].to(self.device))
+        return self.reference(played.observations[rows], played.masks[rows])
 
     @torch.no_grad()
     def reference(self, observations: Tensor, masks: Tensor) -> Tensor:
@@ -207,8 +208,9 @@ class Learner:
                 values = self.critic(states.to(self.device))
         return masked_log_probs(logits.float(), masks.to(self.device)), values.float()
 
-    def _forward_rows(self, actor: nn.Module, played: Experience, rows: Tensor) -> tuple[Tensor, ...]:
-        return self._forward(actor, played.observations.index_select(0, rows))
+    def _evaluate_rows(self, played: Experience, rows: Tensor) -> tuple[Tensor, Tensor]:
+        inputs = played.observations, played.masks, played.states
+        return self.evaluate_actions(*(column.index_select(0, rows) for column in inputs))
 
     def _forward(self, actor: nn.Module, *inputs: Tensor) -> tuple[Tensor, ...]:
         try:

@@ -23,7 +23,7 @@ from seatview_training.networks.policy import policy_of
 from seatview_training.networks.sizes import check_fits
 from seatview_training.processes import Processes, join
 from seatview_training.run_folder.callbacks import OnUpdate
-from seatview_training.run_folder.folder import stored_settings
+from seatview_training.run_folder.folder import as_begun, stored_settings
 from seatview_training.run_folder.run import Run
 from seatview_training.torch_state import own_torch, seed_torch
 
@@ -52,7 +52,9 @@ def train(
         on_update: A function, or a list of them, to call with an `Update` after each update.
     """
     loaded = load_game(game)
-    settings = settings or (stored_settings(out) if resume else preset(loaded))
+    if resume:
+        settings = as_begun(out, settings, preset(loaded)) if settings else stored_settings(out)
+    settings = settings or preset(loaded)
     torch_threads = 1 if is_compiled(loaded, settings) else settings.threads
     with join(settings.device) as processes, own_torch(settings.seed, torch_threads, processes.device):
         check_fits(loaded, settings, processes.device)

@@ -8,7 +8,7 @@ from seatview.core import Array
 from seatview.engine.game import Game
 from seatview_training.experience import Experience
 from seatview_training.learner import Learner
-from seatview_training.networks.network import mixed_precision
+from seatview_training.networks.network import masked_log_probs, mixed_precision
 from seatview_training.networks.tensors import Tensors
 from seatview_training.rollout import Rollouts
 
@@ -40,7 +40,21 @@ class RecurrentLearner(Learner):
             logits, values, memory = self._forward(self.actor, observations, memory)
         return *self._finish(logits, values, masks, states), memory.float()
 
-    def _forward_rows(self, actor: nn.Module, played: Experience, rows: Tensor) -> tuple[Tensor, ...]:
+    @torch.no_grad()
+    def reference_rows(self, played: Experience, rows: Tensor) -> Tensor:
+        """A magnet starts from the actor's memories, which are near its own."""
+        if self._magnet is None:
+            return super().reference_rows(played, rows)
+        with mixed_precision(self.settings):
+            logits, _ = self._unroll(self._magnet, played, rows)
+        return masked_log_probs(logits.float(), played.masks[rows].to(self.device))
+
+    def _evaluate_rows(self, played: Experience, rows: Tensor) -> tuple[Tensor, Tensor]:
+        with mixed_precision(self.settings):
+            logits, values = self._unroll(self.actor, played, rows)
+        return self._finish(logits, values, played.masks[rows], played.states[rows])
+
+    def _unroll(self, actor: nn.Module, played: Experience, rows: Tensor) -> tuple[Tensor, ...]:
         places = torch.empty_like(self.previous)  # of each row within its level
         outputs: list[tuple[Tensor, ...]] = []
         for level in rows.split(self.depths[rows].bincount().tolist()):

@@ -49,6 +49,13 @@ def lower_bound(
 
 def _suited_to_a_response(game: Game) -> dict[str, Any]:
     """A preset may hold an agent near a mixed equilibrium, but a best response need not mix at all."""
-    settings = {**suited_to(game), "entropy_end": 0.0, "magnet": 0.0, "league": 0.0, "average": 0.0}
+    settings = {
+        **suited_to(game),
+        "entropy_end": 0.0,
+        "magnet": 0.0,
+        "league": 0.0,
+        "average": 0.0,
+        "reward": None,
+    }
     is_warm = layered(settings).clone is not None  # a large bonus would undo the warm start
     return settings if is_warm else settings | {"entropy": RESPONSE_ENTROPY}

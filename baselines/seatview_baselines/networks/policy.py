@@ -20,26 +20,30 @@ _ROUNDING = 1e-4
 class _HasNetwork:
     game: Game
     name: str
-    compiled: CompiledNetwork | None = None
-    """What plays, and what kernels can call. It is None if a torch module plays."""
+    _compiled: CompiledNetwork | None = None
 
     def _hold(self, network: Any, greedy: bool) -> None:
-        setattr(self, "compiled" if isinstance(network, CompiledNetwork) else "network", network)
+        setattr(self, "_compiled" if isinstance(network, CompiledNetwork) else "network", network)
         self.greedy = Switch(False, "").check("greedy", greedy)
+
+    @property
+    def compiled(self) -> CompiledNetwork | None:
+        """What plays, and what kernels can call. It is None if a torch module plays."""
+        return None if "network" in vars(self) else self._compiled
 
     @cached_property
     def network(self) -> Any:
         """The torch module. Once it has been asked for, it is what plays, so changes to it take effect."""
-        return from_training("module_of")(self.compiled)
+        return from_training("module_of")(self._compiled)
 
     def _outputs(self, observations: Array, masks: Array, *memory: Array) -> list[Array]:
         """The probabilities, and the next memory if there is one."""
-        if self.compiled is None or "network" in vars(self):
+        if (compiled := self.compiled) is None:
             logits, *after = from_training("run_module")(self.game, self.network, observations, *memory)
         elif memory:
-            logits, *after = self.compiled.recall(observations, masks, *memory)
+            logits, *after = compiled.recall(observations, masks, *memory)
         else:
-            logits, after = self.compiled.logits(observations, masks), []
+            logits, after = compiled.logits(observations, masks), []
         if logits.shape != masks.shape:
             raise InvalidInput(
                 f"The network of {self.name} gives logits of {logits.shape}, not {masks.shape}."

@@ -35,7 +35,8 @@ def test_each_is_small_passes_the_audit_and_comes_from_its_games_preset(folder):
     assert sum(file.stat().st_size for file in folder.iterdir()) < 2_000_000
     assert audit(game, "learned", deals=20).failures == []
     assert training["finished"]
-    assert Settings(**training["settings"]) == preset(game, steps=training["settings"]["steps"])
+    is_its_preset = Settings(**training["settings"]) == preset(game, steps=training["settings"]["steps"])
+    assert is_its_preset == (folder.name != "liars_dice_one_die")  # whose preset has since been improved
 
 
 def test_the_agent_for_one_die_is_hard_to_exploit_unless_it_stops_mixing():
@@ -68,6 +69,7 @@ def test_a_pickle_plays_alike_and_a_change_to_the_module_takes_effect():
     before = agent.probabilities(seen)
     assert np.array_equal(pickle.loads(pickle.dumps(agent)).probabilities(seen), before)
     torch.nn.init.zeros_(agent.network.logit.weight)
+    assert agent.compiled is None
     assert agent.probabilities(seen) == pytest.approx(
         baselines.load("random", "dominoes").probabilities(seen)
     )

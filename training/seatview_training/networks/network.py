@@ -28,6 +28,7 @@ from seatview_baselines.networks.presets import features_for
 from seatview_baselines.networks.shapes import KINDS, check_shape
 from seatview_training.config.settings import Settings
 
+_SHIPPED = "_seatview_shape"
 _TRIAL_ROWS = 3
 _NEAR_UNIFORM = 0.01  # scales the last layer, so that play starts out so
 
@@ -52,7 +53,6 @@ class MLP(nn.Module):
 
     def __init__(self, game: Game, hidden: Sequence[int]) -> None:
         super().__init__()
-        self.shape = {"kind": "mlp", "hidden": tuple(hidden)}
         self.layers = _stack(game.observation_size, *hidden)
         self.logits = _linear(hidden[-1], game.num_actions)
         self.value = _linear(hidden[-1], 1)
@@ -69,11 +69,7 @@ class GRU(nn.Module):
 
     def __init__(self, game: Game, hidden: Sequence[int]) -> None:
         super().__init__()
-        self.shape, self.memory_size, plain = (
-            {"kind": "gru", "hidden": tuple(hidden)},
-            hidden[-1],
-            MLP(game, hidden),
-        )
+        self.memory_size, plain = hidden[-1], MLP(game, hidden)
         self.layers, self.logits, self.value = plain.layers, plain.logits, plain.value
         self.gru = nn.GRUCell(hidden[-1], hidden[-1], dtype=torch.float32)
 
@@ -90,8 +86,6 @@ class MoveNetwork(nn.Module):
     def __init__(self, game: Game, hidden: Sequence[int], move_hidden: Sequence[int]) -> None:
         super().__init__()
         self.game, features = game, features_for(game)
-        widths = {"hidden": tuple(hidden), "move_hidden": tuple(move_hidden)}
-        self.shape = {"kind": "moves", "features": features.version, **widths}
         self.layers = _stack(width(features.Context), *hidden)
         self.value = _linear(hidden[-1], 1)
         self.summary = _linear(hidden[-1], move_hidden[0])
@@ -141,8 +135,16 @@ def build(game: Game, shape: Mapping[str, Any]) -> nn.Module:
     """A shipped kind of actor."""
     shape = check_shape(game, shape)
     if shape["kind"] == "moves":
-        return MoveNetwork(game, shape["hidden"], shape["move_hidden"])
-    return (GRU if shape["kind"] == "gru" else MLP)(game, shape["hidden"])
+        network: nn.Module = MoveNetwork(game, shape["hidden"], shape["move_hidden"])
+    else:
+        network = (GRU if shape["kind"] == "gru" else MLP)(game, shape["hidden"])
+    setattr(network, _SHIPPED, shape)
+    return network
+
+
+def shipped_shape(network: nn.Module) -> Mapping[str, Any] | None:
+    """Its shape if it is a shipped kind, and None if it is the user's, even one made from a shipped class."""
+    return vars(network).get(_SHIPPED)
 
 
 def new_actor(game: Game, settings: Settings) -> nn.Module:
@@ -169,6 +171,7 @@ def build_custom(game: Game, maker: Any) -> nn.Module:
     try:
         with _float32_by_default():
             network = (pkgutil.resolve_name(maker) if isinstance(maker, str) else maker)(game)
+        vars(network).pop(_SHIPPED, None)
         memory = (
             [torch.zeros(_TRIAL_ROWS, size, dtype=torch.float32)] if (size := memory_size(network)) else []
         )

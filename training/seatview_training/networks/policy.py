@@ -8,7 +8,7 @@ from seatview.core import Array
 from seatview.engine.game import Game
 from seatview_baselines.networks.compiled import CompiledNetwork
 from seatview_baselines.networks.policy import NetworkPolicy, TrainedPolicy, new_policy
-from seatview_training.networks.network import GRU, MLP, MoveNetwork, build
+from seatview_training.networks.network import MoveNetwork, build, shipped_shape
 
 __all__ = ["NetworkPolicy", "compile_module", "module_of", "policy_of", "run_module"]
 
@@ -17,13 +17,14 @@ keep_torch_safe_in_forks()
 
 def policy_of(game: Game, network: nn.Module, greedy: bool, name: str) -> TrainedPolicy:
     """A shipped kind plays compiled, with a copy of its weights. Any other plays as the module that it is."""
-    is_shipped = type(network) in (MLP, MoveNetwork, GRU)
-    return new_policy(game, compile_module(game, network) if is_shipped else network, greedy, name)
+    return new_policy(
+        game, compile_module(game, network) if shipped_shape(network) else network, greedy, name
+    )
 
 
 def compile_module(game: Game, module: nn.Module) -> CompiledNetwork:
     """A copy of a shipped kind of actor."""
-    compiled = CompiledNetwork(game, module.shape)  # type: ignore[arg-type]
+    compiled = CompiledNetwork(game, shipped_shape(module) or {})
     compiled.load({name: weight.numpy(force=True) for name, weight in module.state_dict().items()})
     return compiled
 

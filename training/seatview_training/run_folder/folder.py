@@ -6,6 +6,7 @@ import platform
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -16,12 +17,15 @@ import seatview
 from seatview._support.files import check_utf8, user_path, write_whole
 from seatview._support.naming import command_line, plain
 from seatview.errors import InvalidInput
-from seatview_training.config.settings import Settings, layered, read_settings
+from seatview_training.config.settings import BUDGET, Settings, layered, read_settings
 
 FORMAT = 1
 SETTINGS = "settings.toml"
 VERSIONS = "versions.json"
 RESUME = "resume.safetensors"
+# The settings that a resumed run may change.
+_SCORING = "score_against", "scores", "score_deals", "score_exploitability"
+FREE = *BUDGET, "greedy", *_SCORING, "save_every", "keep_at", "device", "threads", "compiled"
 _LOCK = ".lock"
 # A colon that is no drive's or time's, a program, a network, or in an option an escape that may spell one.
 _CODE = re.compile(r":(?![\\/\d])|cmd_?:|\(.*(?:network|=.*\\(?:[xu0-7]|n\{))", re.DOTALL)
@@ -40,6 +44,22 @@ def stored_settings(out: str | os.PathLike[str], *changes: Mapping[str, Any]) ->
                 f"If you trust it, add --config {command_line([str(file)])}, or in Python pass the settings."
             )
     return layered(stored, *changes)
+
+
+def as_begun(out: str | os.PathLike[str], settings: Settings, preset: Settings) -> Settings:
+    """The settings with which to resume. Presets improve, so where these only follow today's, a run that
+    began under an earlier version keeps its own values.
+    """
+    if not (file := user_path(out) / SETTINGS).is_file():
+        return settings
+    stored, now, usual = read_settings(file), settings.to_dict(), preset.to_dict()
+    names = now.keys() - set(FREE)
+    if names <= stored.keys():
+        return settings
+    begun = layered(stored)
+    kept = (name for name in names if now[name] == usual[name] and not may_import(stored.get(name)))
+    changed = (name for name in kept if now[name] != begun.to_dict()[name])
+    return replace(settings, **{name: getattr(begun, name) for name in changed})
 
 
 def may_import(value: Any) -> bool:

@@ -18,7 +18,7 @@ from seatview.engine.game import Game, stored_game
 from seatview.errors import InvalidInput
 from seatview_baselines.networks.policy import TrainedPolicy
 from seatview_training.averaging import agent_weights
-from seatview_training.config.settings import BUDGET, layered
+from seatview_training.config.settings import layered
 from seatview_training.learner import Learner
 from seatview_training.networks import checkpoint
 from seatview_training.networks.policy import policy_of
@@ -33,9 +33,6 @@ from seatview_training.run_folder.kept import KeptCheckpoints
 from seatview_training.run_folder.measures import EXPLOITABILITY, in_words, readings, usual_measure
 from seatview_training.run_folder.scoring import Scorer
 
-# The settings that a resumed run may change.
-_SCORING = "score_against", "scores", "score_deals", "score_exploitability"
-_FREE = *BUDGET, "greedy", *_SCORING, "save_every", "keep_at", "device", "threads", "compiled"
 _SCORING_SHARE = 0.1  # of a budget in minutes, beyond which scores are skipped
 
 
@@ -55,6 +52,7 @@ class Run:
         self.folder, self.game, self.settings = user_path(out), game, learner.settings
         self._learner, self._games, self._processes, self._resume = learner, games, processes, resume
         self.stopped = False
+        self._began: float | None = None
         self._callbacks = Callbacks(on_update)
         self._scorer = Scorer(game, self.settings)
         self._scorer.check(self._agent(learner.actor))
@@ -90,7 +88,6 @@ class Run:
                 if not self.updates and not read_lines(self.folder / SCORES):
                     self._score()
             self._exit = self._exit.pop_all()
-        self._began = time.monotonic() - self._progress["seconds"]
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -99,6 +96,8 @@ class Run:
     def record(self, metrics: Mapping[str, float]) -> None:
         """Note one more update."""
         before, count = self.spent, self._processes.count
+        if self._began is None:  # the first update compiles, which must not use up the budget or a warm start
+            self._began = time.monotonic() - self._progress["seconds"]
         episodes, seconds = self._games.batch.episodes, time.monotonic() - self._began
         if count > 1:
             own = torch.tensor([episodes, seconds], dtype=torch.float64)
@@ -174,11 +173,11 @@ class Run:
                 f"The run in {self.folder} has {count} processes, not {self._processes.count}."
             )
         then, now = layered(note["settings"]).to_dict(), self.settings.to_dict()
-        for name in sorted((then.keys() | now.keys()) - set(_FREE)):
+        for name in sorted((then.keys() | now.keys()) - set(folder.FREE)):
             if str(then.get(name)) != str(now.get(name)):  # as text, so the order of the opponents counts
                 raise InvalidInput(
                     f"The run in {self.folder} has {name}={then.get(name)}, not {now.get(name)}. "
-                    f"A resumed run can change only: {', '.join(_FREE)}."
+                    f"A resumed run can change only: {', '.join(folder.FREE)}."
                 )
         try:
             self._learner.restore(tensors)
