@@ -26,8 +26,8 @@ class Average:
         if weight:
             for mean, latest in zip(self._mean.parameters(), self._actor.parameters(), strict=True):
                 mean.lerp_(latest.detach(), weight / self._total)
-            for kept, latest in zip(self._mean.buffers(), self._actor.buffers(), strict=True):
-                kept.copy_(latest)
+            for kept, buffer in zip(self._mean.buffers(), self._actor.buffers(), strict=True):
+                kept.copy_(buffer)
 
     def stored(self) -> Tensors:
         mean = copied(self._mean.state_dict(), "actor.") if self._total else {}

@@ -1,6 +1,7 @@
 """Who plays the seats of the training games that are not the learner's."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from torch import nn
@@ -24,7 +25,8 @@ class Seating:
     def __init__(
         self, game: Game, settings: Settings, past: list[nn.Module], responses: Sequence[Policy] = ()
     ) -> None:
-        self.game, self._growing = game, {PAST: past, _LEAGUE: responses}
+        self.game = game
+        self._growing: dict[Any, Sequence[Any]] = {PAST: past, _LEAGUE: responses}
         self._pool = [
             policy if policy in (SELF, PAST) else Player(find_policy(policy, game), game)
             for policy, _ in settings.opponents
@@ -48,7 +50,7 @@ class Seating:
             player.forget(rows)
         if not self._only_self:
             places = rng.choice(len(self._pool), len(rows), p=self._weights)
-            sizes = np.array([len(self._growing.get(entry, ())) for entry in self._pool])  # type: ignore[arg-type]
+            sizes = np.array([len(self._growing.get(entry, ())) for entry in self._pool])
             copies = rng.integers(np.maximum(sizes[places], 1))
             self.drawn[:, rows] = places, copies, rng.integers(self._teams, size=len(rows))
 

@@ -68,7 +68,7 @@ class CompiledNetwork:
         return logits, after
 
     def _decisions(self, observations: Array, masks: Array) -> Decisions:
-        observations, room = self.game.check_floats(observations, batched=True), np.count_nonzero(masks)
+        observations, room = self.game.check_floats(observations, batched=True), int(np.count_nonzero(masks))
         if masks.shape != (shape := (len(observations), self.game.num_actions)):
             raise InvalidInput(f"Expected action masks of shape {shape}, not {masks.shape}.")
         if self.features:

@@ -12,12 +12,12 @@ GROUP = 16  # rows that claim room for their moves together, so that threads sel
 
 
 class Decisions(NamedTuple):
-    """A row has `count` moves, from `first` on. One that leaves no choice has none."""
+    """A row has `counts` moves, from `first` on. One that leaves no choice has none."""
 
     contexts: Array
     """float32 [row, figure], flat."""
     first: Array
-    count: Array
+    counts: Array
     moves: Array
     """float32 [move, figure], flat."""
     actions: Array
@@ -42,14 +42,14 @@ def with_room(decisions: Decisions, move_width: int, room: int) -> Decisions:
 
 @kernel
 def claim_room(decisions: Decisions, start: int, stop: int) -> bool:
-    """Give these rows a place for their `count` moves, if there is one."""
+    """Give these rows a place for their `counts` moves, if there is one."""
     wanted = 0
     for row in range(start, stop):
-        wanted += decisions.count[row]
+        wanted += decisions.counts[row]
     first = fetch_and_add(decisions.claimed, 0, wanted)
     for row in range(start, stop):
         decisions.first[row] = first
-        first += decisions.count[row]
+        first += decisions.counts[row]
     return first <= len(decisions.actions)
 
 
@@ -68,11 +68,11 @@ def list_masks(job: Job, masks: Array, wanted: Array, decisions: Decisions, offs
     shift = local(Shift)
     while take_rows(job, len(masks), shift):
         for row in range(shift.first, shift.stop):
-            decisions.count[offset + row] = choices_in(masks[row]) if wanted[row] else 0
+            decisions.counts[offset + row] = choices_in(masks[row]) if wanted[row] else 0
         if claim_room(decisions, offset + shift.first, offset + shift.stop):
             for row in range(shift.first, shift.stop):
                 move, action = decisions.first[offset + row], 0
-                stop = move + decisions.count[offset + row]
+                stop = move + decisions.counts[offset + row]
                 while move < stop:
                     decisions.actions[move] = action
                     move += masks[row, action] != 0

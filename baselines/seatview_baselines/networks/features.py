@@ -61,7 +61,7 @@ def describe(game: Game, features: Features, observations: Array) -> Described:
     """The features of a batch. An observation that leaves no choice gets a blank context and no moves."""
     checked = game.check_floats(observations, batched=True)
     decisions = describe_all(game, features, checked, _USUAL_MOVES * len(checked))
-    total, owners = decisions.claimed[0], np.repeat(np.arange(len(checked)), decisions.count)
+    total, owners = decisions.claimed[0], np.repeat(np.arange(len(checked)), decisions.counts)
     contexts = decisions.contexts.reshape(-1, width(features.Context))
     moves = decisions.moves.reshape(-1, width(features.Move))
     return Described(contexts, moves[:total], owners, decisions.actions[:total])
@@ -150,10 +150,10 @@ def _describer(game: GameSpec, features: Features) -> Callable[..., None]:
                             list_moves(view, listed)
                         else:
                             refused[0] = True
-                    decisions.count[offset + row] = listed.count if listed.count > 1 else 0
+                    decisions.counts[offset + row] = listed.count if listed.count > 1 else 0
                 if claim_room(decisions, offset + low, offset + high):
                     for row in range(low, high):
-                        if decisions.count[offset + row]:
+                        if decisions.counts[offset + row]:
                             add(views[row - low], moves[row - low], decisions, offset + row)
 
     return guarded(game, describe_many)

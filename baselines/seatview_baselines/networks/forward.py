@@ -78,17 +78,17 @@ def fill_block(
         if index + 2 * _AHEAD < len(rows):
             far, near = rows[index + 2 * _AHEAD], rows[index + _AHEAD]
             prefetch(decisions.first, far, 1)
-            prefetch(decisions.count, far, 1)
+            prefetch(decisions.counts, far, 1)
             prefetch(
                 decisions.contexts,
                 near * width,
-                min(width * _FLOAT, _MOST_FETCHED) * (decisions.count[near] > 0),
+                min(width * _FLOAT, _MOST_FETCHED) * (decisions.counts[near] > 0),
             )
             prefetch(decisions.actions, decisions.first[near], 1)
-            size = decisions.count[near] * plan.move_width * _FLOAT
+            size = decisions.counts[near] * plan.move_width * _FLOAT
             prefetch(decisions.moves, decisions.first[near] * plan.move_width, min(size, _MOST_FETCHED))
         row, first = rows[index], block.first[held]
-        listed, count = decisions.first[row], decisions.count[row]
+        listed, count = decisions.first[row], decisions.counts[row]
         if held == BLOCK or first + count > plan.most_moves:
             return held, index
         if count:

@@ -85,7 +85,7 @@ def _decide(
     shift, block, probs = local(Shift), new_block(network), np.empty(masks.shape[1], np.float32)
     while take_rows(job, len(rows), shift):
         for game in range(shift.first, shift.stop):
-            decided[game] = decisions.count[rows[game]] > 0
+            decided[game] = decisions.counts[rows[game]] > 0
             if len(draws) and not decided[game]:
                 forced = 0
                 while not masks[game, forced]:
