@@ -1,6 +1,6 @@
 """What a league gains: `python -m benchmarks.league [SEED...]`.
 
-It trains in five-card goofspiel with no magnet and at equal steps, and measures exact exploitability.
+It trains with the preset at equal steps, in a game that is small enough, and measures exact exploitability.
 """
 
 import sys
@@ -12,14 +12,18 @@ import seatview_baselines as baselines
 from benchmarks.plan import machine, print_table
 from seatview_training import preset, train
 
-GAME, STEPS = "goofspiel(cards=4)", 3_000_000
-PLAIN: dict[str, Any] = {"opponents": "self", "magnet": 0, "entropy": 0.03, "entropy_end": 0.01}
-METHODS: dict[str, dict[str, Any]] = {"Self-play": PLAIN, "With `league=0.5`": PLAIN | {"league": 0.5}}
+GAME, STEPS = "goofspiel(cards=4)", 4_000_000
+METHODS: dict[str, dict[str, Any]] = {"Self-play": {}, "With `league=0.8`": {"league": 0.8}}
 
 
 def exploitability(seed: int, changes: dict[str, Any]) -> float:
     with tempfile.TemporaryDirectory() as out:
-        agent = train(GAME, out, preset(GAME, steps=STEPS, seed=seed, scores=0, **changes), progress=False)
+        agent = train(
+            GAME,
+            out,
+            preset(GAME, steps=STEPS, seed=seed, scores=0, opponents="self", **changes),
+            progress=False,
+        )
     return baselines.exploitability(GAME, agent).exploitability
 
 

@@ -9,11 +9,11 @@ from tests.training.runs import TINY, description, interrupt_after, lines, same_
 def test_responses_find_a_weakness_and_the_learner_closes_it(tmp_path):
     def run(name, **changes):
         sizes = {"steps": 600_000, "num_envs": 256, "minibatch": 256, "hidden": (32,), "learning_rate": 0.01}
-        plain = {"magnet": 0, "entropy": 0.02, "entropy_end": 0.02, "snapshots": 12}
+        plain = {"entropy": 0.05, "entropy_end": 0.05, "snapshots": 12, "average": 0.7}
         agent = trained("kuhn_poker", tmp_path / name, **sizes, **plain, opponents="random", **changes)
         return baselines.exploitability("kuhn_poker", agent).exploitability
 
-    alone, in_a_league = run("alone"), run("league", league=0.8, league_envs=0.5)
+    alone, in_a_league = run("alone"), run("league", league=0.8)
     assert in_a_league < alone / 2
     assert max(row["response_value"] for row in lines(tmp_path / "league" / "metrics.jsonl")) > 0.1
 
@@ -24,7 +24,7 @@ def test_it_keeps_a_response_for_each_stage_and_resumes_exactly(tmp_path, monkey
     stored = weights(tmp_path / "whole", "resume.safetensors")
     kept = [name for name in stored if name.startswith("league.response.") and name.endswith(".move.weight")]
     assert len({stored[name].sum().item() for name in kept}) == 3
-    assert (stored["games.0.seating"].shape[1], stored["games.0.league.seating"].shape[1]) == (12, 4)
+    assert (stored["games.0.seating"].shape[1], stored["games.0.league.seating"].shape[1]) == (8, 8)
     assert description(tmp_path / "whole")["training"]["steps"] == 1536
 
     interrupt_after(15, monkeypatch)

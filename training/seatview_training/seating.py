@@ -14,6 +14,7 @@ from seatview_training.config.settings import PAST, SELF, Settings
 from seatview_training.networks.policy import policy_of
 
 _LEAGUE = "league"
+_LATEST_SHARE = 0.5  # of a league's episodes go to the response in training, before the rest are shared out
 
 
 class Seating:
@@ -34,7 +35,7 @@ class Seating:
         weights = [weight * (1 - settings.league) for _, weight in settings.opponents]
         self._weights = np.array(weights + [settings.league] * bool(settings.league))
         self._is_self = np.array([policy == SELF for policy in self._pool])
-        self._only_self = bool(self._is_self.all())
+        self._only_self, self._has_league = bool(self._is_self.all()), bool(settings.league)
         self._players = {
             (place, 0): each for place, each in enumerate(self._pool) if isinstance(each, Player)
         }
@@ -52,6 +53,9 @@ class Seating:
             places = rng.choice(len(self._pool), len(rows), p=self._weights)
             sizes = np.array([len(self._growing.get(entry, ())) for entry in self._pool])
             copies = rng.integers(np.maximum(sizes[places], 1))
+            if self._has_league:
+                meets_latest = (places == len(self._pool) - 1) & (rng.random(len(rows)) < _LATEST_SHARE)
+                copies[meets_latest] = sizes[-1] - 1
             self.drawn[:, rows] = places, copies, rng.integers(self._teams, size=len(rows))
 
     def may_join_late(self) -> Array:

@@ -61,7 +61,7 @@ class Settings:
     """How many copies of the network `past` gathers, and responses a league, at even steps of the budget."""
     league: float = 0.0
     """The share of episodes against responses that are trained against the learner. 0 for no league."""
-    league_envs: float = 0.25
+    league_envs: float = 0.5
     """In a league, the share of `num_envs` in which the responses are trained."""
     clone: Any = None
     """A policy to imitate at the start; `none` for no warm start."""
