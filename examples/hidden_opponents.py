@@ -107,7 +107,7 @@ def win_shares(network: str, steps: int, seed: int, matches: int = 2000) -> Iter
     return (baselines.evaluate(game, agent, other, matches, seed=1000).win_share for other in mix)
 
 
-def main(steps: str = "1000000") -> None:
+def main(steps: str = "400000") -> None:
     print("The share of matches won against the mix, for training seeds 0, 1 and 2")
     for network in "mlp", "gru":
         shares = [np.mean(list(win_shares(network, int(steps), seed))) for seed in range(3)]

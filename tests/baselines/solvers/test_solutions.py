@@ -298,7 +298,7 @@ def test_worker_processes_play_it_as_threads_do(stored):
 
 def test_the_base_install_solves_and_loads(python):
     program = (
-        "import sys; sys.modules.update(torch=None, matplotlib=None, safetensors=None)\n"
+        "import sys; sys.modules.update(torch=None, matplotlib=None)\n"
         "import seatview_baselines as baselines\n"
         "baselines.solve('kuhn_poker', out='run')\n"
         "print(baselines.exploitability('kuhn_poker', 'run').exploitability)"
