@@ -40,7 +40,7 @@ def assembled(game, **changes):
 
 
 def test_memory_wins_against_a_hidden_mix_of_opponents():
-    forgetful, remembering = (np.mean(list(win_shares(kind, 300_000, 0, 300))) for kind in ("mlp", "gru"))
+    forgetful, remembering = (np.mean(list(win_shares(kind, 400_000, 0, 300))) for kind in ("mlp", "gru"))
     assert remembering > max(forgetful + 0.1, 0.75)
 
 

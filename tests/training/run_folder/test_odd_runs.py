@@ -14,7 +14,7 @@ import seatview_baselines as baselines
 from seatview._compiler import processor
 from seatview._support import files
 from seatview.errors import InvalidInput, PolicyError
-from seatview_training import learner, ppo, preset, train
+from seatview_training import learner, preset, torch_state, train
 from seatview_training.networks import network
 from seatview_training.run_folder import folder
 from tests.training.runs import EVERYTHING, TINY, description, interrupt_after, lines, same_weights, trained
@@ -150,9 +150,9 @@ def test_bfloat16_is_on_or_says_that_it_is_not(is_native, monkeypatch, recwarn):
 
 def test_torch_gets_no_more_threads_than_there_are_usable_cores(tmp_path, monkeypatch):
     asked = []
-    monkeypatch.setattr(ppo, "usable_cores", lambda: 3)
+    monkeypatch.setattr(torch_state, "usable_cores", lambda: 3)
     monkeypatch.setattr(torch, "set_num_threads", asked.append)
-    trained("dominoes", tmp_path, threads=64)
+    trained("dominoes", tmp_path, threads=64, compiled=False)
     assert asked[0] == 3
 
 
