@@ -118,12 +118,13 @@ def serve() -> None:
         _thread.interrupt_main(signal.SIGTERM)
         jobs.put("")
 
-    try:
-        threading.Thread(target=listen, daemon=True).start()
-        for line in iter(jobs.get, ""):
-            _tell(news, failure=attempt(**json.loads(line), on_update=_reporter(news, ended)))
-    except (KeyboardInterrupt, BrokenPipeError):
-        pass
+    with suppress(KeyboardInterrupt, BrokenPipeError):
+        try:
+            threading.Thread(target=listen, daemon=True).start()
+            for line in iter(jobs.get, ""):
+                _tell(news, failure=attempt(**json.loads(line), on_update=_reporter(news, ended)))
+        finally:  # the end of the input also sends an interruption, which may come after the loop has ended
+            signal.signal(signal.SIGTERM, lambda *_: None)
     sys.stdout.flush()
     os._exit(0 if ended.is_set() else 128 + signal.SIGTERM)  # all is saved, and torch is slow to unload
 
