@@ -162,10 +162,12 @@ PRESET = Preset(
         "learning_rate": 3e-3,
         "minibatch": 1024,
         "gae_lambda": 0.5,  # the cards make outcomes noisy, so it leans on the value estimate
-        "entropy": 0.03,  # a bet's gain is small beside the noise, and more would drown it
+        "entropy": 0.02,  # a bet's gain is small beside the noise, and more would drown it
         "entropy_end": 0.003,
         "magnet": 0.1,
-        "magnet_rate": 0.1,
+        "magnet_rate": 0.03,
+        "average": 0.5,
+        "opponents": {"self": 7, "heuristic": 1},
     },
     Features(1, Context, Move, describe),
 )
