@@ -13,7 +13,11 @@ from benchmarks.plan import machine, print_table
 from seatview_training import preset, train
 
 GAME, STEPS = "goofspiel(cards=4)", 4_000_000
-METHODS: dict[str, dict[str, Any]] = {"Self-play": {}, "With `league=0.8`": {"league": 0.8}}
+METHODS: dict[str, dict[str, Any]] = {
+    f"{name}{', with `league=0.8`' if league else ''}": {"opponents": opponents, "league": league}
+    for name, opponents in (("Against `heuristic`", "heuristic"), ("Self-play", "self"))
+    for league in (0, 0.8)
+}
 
 
 def exploitability(seed: int, changes: dict[str, Any]) -> float:
@@ -21,7 +25,7 @@ def exploitability(seed: int, changes: dict[str, Any]) -> float:
         agent = train(
             GAME,
             out,
-            preset(GAME, steps=STEPS, seed=seed, scores=0, opponents="self", **changes),
+            preset(GAME, steps=STEPS, seed=seed, scores=0, **changes),
             progress=False,
         )
     return baselines.exploitability(GAME, agent).exploitability

@@ -137,7 +137,12 @@ def _settings(rules: Any) -> Mapping[str, Any]:
     if rules.dice == 1 and rules.seats == 2:
         sizes = {"hidden": (128, 64), "minibatch": 1024, "learning_rate": 3e-3, "gae_lambda": 0.5}
         # Without a few stray opponents it forgets how to answer the bids that it has stopped making.
-        mixing = {"entropy": 0.16, "magnet": 0.15, "magnet_rate": 0.01, "opponents": {"self": 98, "random": 2}}
+        mixing = {
+            "entropy": 0.16,
+            "magnet": 0.15,
+            "magnet_rate": 0.01,
+            "opponents": {"self": 98, "random": 2},
+        }
         return sizes | mixing | {"average": 0.2}
     of_a_deal = MIXED | {
         "network": "moves",
