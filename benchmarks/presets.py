@@ -28,7 +28,6 @@ RUNS = {
     "contract_rummy(match=True)": (4_000_000, 200),
     "contract_rummy(seats=5, round=7)": (3_000_000, 300),
     "hanabi(seats=4)": (2_000_000, 500),
-    "holdem(seats=6, betting=no_limit)": (3_000_000, 5000),
 }
 
 

@@ -97,10 +97,8 @@ def update(
     advantages = (played.advantages - mean) / (max(squares / decisions - mean**2, 0) ** 0.5 + 1e-8)
     played = played._replace(advantages=advantages)
 
-    schedule, count = (
-        Schedule(learning_rate, entropy_bonus, cloning),
-        max(round(decisions / settings.minibatch), 1),
-    )
+    schedule = Schedule(learning_rate, entropy_bonus, cloning)
+    count = max(round(decisions / settings.minibatch), 1)
     descend = learner.descend if isinstance(learner, CompiledLearner) else partial(_descend, learner)
     metrics = [
         descend(played, learner.minibatches(played, count), schedule, processes)
