@@ -14,7 +14,7 @@ $(READY): pyproject.toml constraints.txt
 	touch $@
 
 demo: setup
-	$(BIN)/seatview train dominoes --minutes 1 --workers 2 --out $(OUT)
+	$(BIN)/seatview train dominoes --minutes 0.5 --workers 2 --out $(OUT)
 	$(BIN)/python examples/score_agent.py $(OUT)
 
 # What a change most often breaks, in the game that compiles fastest.
