@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from unittest.mock import patch
 
 # Every test runs with compiled code checking its bounds. Numba reads this when it is first imported.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
@@ -28,6 +29,15 @@ pytest.register_assert_rewrite("tests.table")
 
 # A run in the background inherits an ignored SIGINT, and would hand that on to the processes that it starts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True)
+def own_registry():
+    """Naming a game as `module:attribute` registers it, and the next test must not find it there."""
+    from seatview import registry
+
+    with patch.dict(registry._games), patch.dict(registry._imported):
+        yield
 
 
 @pytest.fixture

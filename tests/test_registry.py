@@ -14,12 +14,6 @@ from tests.toys import DICE
 OWN_BOTS = baselines.Baselines(bots={"heuristic": baselines.BotSpec("Any move.", choose_at_random)})
 
 
-@pytest.fixture(autouse=True)
-def own_registry(monkeypatch):
-    monkeypatch.setattr(registry, "_games", dict(registry._games))
-    monkeypatch.setattr(registry, "_imported", {})
-
-
 @pytest.mark.parametrize("version", [0, 3])
 def test_a_users_game_keeps_a_name_that_a_later_release_ships(version):
     shipped, own = seatview.load("leduc_poker"), replace(DICE, name="leduc_poker", version=version)
