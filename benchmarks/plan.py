@@ -4,8 +4,10 @@ import importlib
 import os
 import platform
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import combinations, combinations_with_replacement
 from pathlib import Path
+from typing import Any
 
 import seatview
 from seatview.registry import BUILT_IN
@@ -17,6 +19,32 @@ class Matchup:
     policy: str
     opponent: str
     deals: int
+
+
+@dataclass(frozen=True)
+class CrossTable:
+    """Each policy against each that follows it. Partners in a cooperative game meet themselves too."""
+
+    game: str
+    policies: Sequence[str]
+    deals: int
+    fewer_deals: Mapping[str, int] = field(default_factory=dict)
+    """For the contests of a slow policy."""
+
+    def matchups(self) -> list[Matchup]:
+        pairs = combinations_with_replacement if seatview.load(self.game).num_sides == 1 else combinations
+        return [
+            Matchup(self.game, *pair, min(self.fewer_deals.get(policy, self.deals) for policy in pair))
+            for pair in pairs(self.policies, 2)
+        ]
+
+
+@dataclass(frozen=True)
+class Exploit:
+    game: str
+    policy: str
+    method: Mapping[str, Any] = field(default_factory=dict)
+    """Arguments of `exploitability`, such as `steps` or `depth`. With none it is exact."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +62,10 @@ class Plan:
     """For each row of the table of all baselines."""
     fewer_deals: Mapping[str, int]
     """In its place, for the slow ones."""
+    cross_tables: Sequence[CrossTable] = ()
+    headlines: Sequence[Matchup] = ()
+    """Contests beside those: of the expert in matches and variants, and of `search`."""
+    exploits: Sequence[Exploit] = ()
 
 
 def plans(games: Sequence[str]) -> dict[str, Plan]:

@@ -6,7 +6,7 @@ from seatview_baselines.arena.differences import Comparison, CooperativeComparis
 from seatview_baselines.arena.evaluation import CooperativeResult, Result, StakesResult, evaluate
 from seatview_baselines.arena.tournaments.result import CrossPlay, StakesTournament, Tournament
 from seatview_baselines.arena.tournaments.round_robin import tournament
-from seatview_baselines.bot import Baselines, BotSpec, Solver
+from seatview_baselines.bot import Baselines, BotSpec, Expert, Solver
 from seatview_baselines.exploit.measure import exploitability
 from seatview_baselines.exploit.results import Exploitability
 from seatview_baselines.loading import load
@@ -25,6 +25,7 @@ __all__ = [
     "CooperativeComparison",
     "CooperativeResult",
     "CrossPlay",
+    "Expert",
     "Exploitability",
     "Features",
     "Figure",

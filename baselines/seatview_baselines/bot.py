@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,7 +23,7 @@ from seatview.engine.policy import find_policy
 from seatview.engine.tables import Observation
 from seatview.errors import InvalidInput
 from seatview.registry import supplied
-from seatview_baselines.policies import BatchPolicy
+from seatview_baselines.policies import BatchPolicy, MixedPolicy
 
 NO_MOVE = -1  # what a bot returns when no world fits its view
 WRONG_MASK = "The action mask does not belong to this observation."
@@ -60,6 +61,17 @@ class Solver:
     """A kernel, (world, by_points): the `search.playout.outcome` of best play."""
 
 
+@dataclass(frozen=True, eq=False)
+class Expert:
+    """A game's strongest fast policy."""
+
+    doc: str
+    make: Callable[[Game, Path], MixedPolicy]
+    """(game, folder) The folder holds what the game's recipe has made, if it needs anything."""
+    cannot_play: Callable[[Game], str | None] = lambda game: None
+    """Why it cannot play under these rules, if it cannot."""
+
+
 Ask = Callable[[Observation], Array]
 """(a batch of observations) A policy's probabilities by row and action, checked. Each row adds up to 1."""
 
@@ -94,6 +106,13 @@ class Baselines:
     """By search bot: the options that suit this game."""
     exploitability: Callable[[Game, Ask, Progress], Measured] | None = None
     """(game, ask, report) An exact method of the game's own, in place of the walk over its whole tree."""
+    expert: Expert | None = None
+    retrace: Callable[[Any, Rng, Any, Moves], None] | None = None
+    """A kernel, (world, rng, past, moves), with which `search` reads the moves made so far.
+
+    `past` arrives as a copy of the sampled world, and `moves` empty. Make `past` an earlier position of this
+    deal, its start if the world tells that much, and `offer` in order the actions that lead from there to
+    the world. What the world leaves open, such as which card was drawn, is drawn from `rng`."""
 
 
 def baselines_of(game: GameSpec) -> Baselines:

@@ -28,7 +28,7 @@ from seatview.engine.policy import POLICY_FAILURES, Policy, is_recurrent, policy
 from seatview.engine.tables import Observation
 from seatview.errors import InvalidInput, SeatviewError
 from seatview_baselines.networks.checkpoint import load_policy as load_checkpoint
-from seatview_baselines.registry import available, entries
+from seatview_baselines.registry import LATER_NAMES, available, entries
 from seatview_baselines.solvers.folder import holds_solution, solution_folder
 from seatview_baselines.solvers.solution import load_policy as load_solution
 
@@ -47,7 +47,7 @@ def load(policy: Any, game: GameLike, **options: Any) -> Policy:
     known = entries(loaded)
     name, typed = _split(policy)
     options = merge_options(typed.items(), options.items())
-    if plain(name) in known:
+    if plain(name) in known and not (plain(name) in LATER_NAMES and is_checkpoint(name)):
         try:
             return known[plain(name)].make(loaded, **options)
         except SystemExit as error:  # in a registered factory, or the module of an entry point

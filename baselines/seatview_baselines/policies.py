@@ -71,6 +71,17 @@ class MixedPolicy(BatchPolicy):
         chances = self._chances(*self._unpack(obs, batched))
         return chances if batched else chances[0]
 
+    def softened(self) -> "MixedPolicy":
+        """A policy that also tells how near the other moves came, if this one plays only its best.
+
+        `search` picks the moves that are worth a look by it, and reads the others' moves with it.
+        """
+        return self
+
+    def quickened(self) -> "MixedPolicy":
+        """A much faster policy that plays nearly alike, if this one is slow, for the playouts of `search`."""
+        return self
+
     def _chances(self, observations: Array, masks: Array) -> Array:
         raise NotImplementedError
 

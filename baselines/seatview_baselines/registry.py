@@ -12,12 +12,15 @@ from seatview.core.options import Settings
 from seatview.engine.game import Game, GameLike, load_game
 from seatview.engine.policy import Policy
 from seatview_baselines.bot import Bot, BotSpec, baselines_of
+from seatview_baselines.experts import load_expert
 from seatview_baselines.networks import learned
 from seatview_baselines.policies import RandomPolicy
 from seatview_baselines.search.ismcts import ismcts
 from seatview_baselines.search.pimc import pimc
 from seatview_baselines.search.prediction.bots import predictors
 
+LATER_NAMES = {"expert", "search", "challenge"}
+"""The baselines that version 0.1.0 did not have in its games."""
 _SEARCHES = {"pimc": pimc, "ismcts": ismcts}
 _LEARNED = "The shipped network. With greedy=True it plays its likeliest move, with False it samples."
 
@@ -48,13 +51,19 @@ def available(game: GameLike) -> dict[str, str]:
 
 
 def entries(game: Game) -> dict[str, Entry]:
-    """A shipped name always means the shipped policy, so that published results stay comparable."""
+    """A shipped name means the shipped policy, so that published results stay comparable.
+
+    Those in `LATER_NAMES` give way to a user's, which may be older than they are.
+    """
     shipped = {"random": Entry("Every legal action alike.", _random)}
     shipped |= {name: _bot_entry(name, spec) for name, spec in bot_specs(game.spec).items()}
     shipped["learned"] = Entry(_LEARNED, learned.learned, learned.can_play)
+    if expert := baselines_of(game.spec).expert:
+        shipped["expert"] = Entry(expert.doc, load_expert, lambda game: not expert.cannot_play(game))
     added = (_installed() | _registered).items()
+    reserved = shipped.keys() - LATER_NAMES
     return shipped | {
-        name: entry for (owner, name), entry in added if owner in (None, game.name) and name not in shipped
+        name: entry for (owner, name), entry in added if owner in (None, game.name) and name not in reserved
     }
 
 

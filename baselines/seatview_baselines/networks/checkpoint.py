@@ -63,6 +63,16 @@ def load_policy(
     return new_policy(wanted, network, options.get("greedy", stored_greedy), format_call(str(path), options))
 
 
+def load_network(folder: Path, game: Game) -> CompiledNetwork:
+    """The `mlp` or `moves` network of a checkpoint, under these rules in place of its own.
+
+    The caller answers for its strength there. An `mlp` needs rules with the same observation and actions.
+    """
+    network = CompiledNetwork(game, read_description(folder)["network"])
+    _load_weights(folder, network)
+    return network
+
+
 def read_description(folder: Path) -> dict[str, Any]:
     if not (folder / DESCRIPTION).is_file():
         raise InvalidInput(f"{folder} is not a checkpoint: it has no {DESCRIPTION}.")

@@ -25,7 +25,7 @@ class CompiledNetwork:
 
     def __init__(self, game: Game, shape: Mapping[str, Any]) -> None:
         self.game, self.shape = game, check_shape(game, shape)
-        self.features = features_for(game) if self.shape["kind"] == "moves" else None
+        self.features = features_for(game, self.shape["features"]) if self.shape["kind"] == "moves" else None
         self.context_width = width(self.features.Context) if self.features else game.observation_size
         self.move_width = width(self.features.Move) if self.features else 0
         self.memory_size = self.shape["hidden"][-1] if self.shape["kind"] == "gru" else 0

@@ -61,6 +61,11 @@ class NetworkPolicy(_HasNetwork, MixedPolicy):
         super().__init__(game, name)
         self._hold(network, greedy)
 
+    def softened(self) -> MixedPolicy:
+        return (
+            NetworkPolicy(self.game, self.compiled or self.network, False, self.name) if self.greedy else self
+        )
+
     def _chances(self, observations: Array, masks: Array) -> Array:
         return self._outputs(observations, masks)[0]
 

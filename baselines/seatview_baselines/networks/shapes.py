@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from seatview._support.naming import shown, unknown
+from seatview._support.naming import unknown
 from seatview.core.options import Wholes
 from seatview.engine.game import Game
-from seatview.errors import InvalidInput
 from seatview_baselines.networks.presets import features_for
 
 FEED_FORWARD = "mlp", "moves"
@@ -21,7 +20,6 @@ def check_shape(game: Game, shape: Mapping[str, Any]) -> dict[str, Any]:
     hidden = HIDDEN.check("hidden", shape["hidden"])
     if kind != "moves":
         return {"kind": kind, "hidden": hidden}
-    if shape["features"] != (version := features_for(game).version):
-        raise InvalidInput(f"Features of version {shown(shape['features'])} need a newer seatview.")
+    version = features_for(game, shape["features"] or 0).version
     move_hidden = HIDDEN.check("move_hidden", shape["move_hidden"])
     return {"kind": kind, "features": version, "hidden": hidden, "move_hidden": move_hidden}

@@ -35,6 +35,10 @@ COMMANDS = {
     ),
     "train": ("seatview_training.command:train_command", "Train an agent by self-play."),
     "study": ("seatview_training.command:study_command", "Compare ways to train, over games and seeds."),
+    "make-expert": (
+        "seatview_training.experts.command:make_expert_command",
+        "Make a game's expert again from its recipe.",
+    ),
 }
 
 

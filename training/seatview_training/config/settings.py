@@ -48,6 +48,8 @@ class Settings:
     """Widths of the layers that read the whole view."""
     move_hidden: tuple[int, ...] = (32, 32)
     """For `moves`: widths of the layers that all moves share."""
+    features: int = 0
+    """For `moves`: the version of the game's features. 0 for the first."""
     critic: bool = False
     """Estimate values with a second network, which sees every seat's observation."""
     critic_hidden: tuple[int, ...] = (256, 128)
@@ -174,6 +176,7 @@ _LIMITS: Mapping[str, Option] = {
     **dict.fromkeys(("league", "league_envs", "average"), Real(0, 0, 1, "")),
     **dict.fromkeys(("entropy", "entropy_end", "clip"), Real(0, 0, 10, "")),
     **dict.fromkeys(("value_weight", "magnet", "proximal"), Real(0, 0, 100, "")),
+    "features": Whole(0, 0, 1000, ""),
     "num_envs": Whole(0, 1, 2**16, ""),
     "rollout": Whole(0, 1, 2**12, ""),
     "minibatch": Whole(0, 1, MAX_ROLLOUT, ""),

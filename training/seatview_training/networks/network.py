@@ -83,9 +83,13 @@ class GRU(nn.Module):
 class MoveNetwork(nn.Module):
     """Scores each legal move with the same weights, from its features and a summary of the position."""
 
-    def __init__(self, game: Game, hidden: Sequence[int], move_hidden: Sequence[int]) -> None:
+    version: int | None = None  # of its features; a pickle of version 0.1.0 has none
+
+    def __init__(
+        self, game: Game, hidden: Sequence[int], move_hidden: Sequence[int], version: int | None = None
+    ) -> None:
         super().__init__()
-        self.game, features = game, features_for(game)
+        self.game, self.version, features = game, version, features_for(game, version)
         self.layers = _stack(width(features.Context), *hidden)
         self.value = _linear(hidden[-1], 1)
         self.summary = _linear(hidden[-1], move_hidden[0])
@@ -96,7 +100,7 @@ class MoveNetwork(nn.Module):
             self.logit.weight *= _NEAR_UNIFORM
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
-        described = describe(self.game, features_for(self.game), observations.cpu().numpy())
+        described = describe(self.game, features_for(self.game, self.version), observations.cpu().numpy())
         contexts, moves, owners, actions = (torch.from_numpy(a).to(observations.device) for a in described)
         position = _through(self.layers, contexts)
         in_position = (self.move(moves) + self.summary(position).index_select(0, owners)).relu_()
@@ -128,14 +132,14 @@ def shape_of(game: Game, settings: Settings) -> dict[str, Any]:
     if plain(name) != "moves":
         return {"kind": plain(name), "hidden": settings.hidden}
     widths = {"hidden": settings.hidden, "move_hidden": settings.move_hidden}
-    return {"kind": "moves", "features": features_for(game).version, **widths}
+    return {"kind": "moves", "features": features_for(game, settings.features or None).version, **widths}
 
 
 def build(game: Game, shape: Mapping[str, Any]) -> nn.Module:
     """A shipped kind of actor."""
     shape = check_shape(game, shape)
     if shape["kind"] == "moves":
-        network: nn.Module = MoveNetwork(game, shape["hidden"], shape["move_hidden"])
+        network: nn.Module = MoveNetwork(game, shape["hidden"], shape["move_hidden"], shape["features"])
     else:
         network = (GRU if shape["kind"] == "gru" else MLP)(game, shape["hidden"])
     setattr(network, _SHIPPED, shape)
