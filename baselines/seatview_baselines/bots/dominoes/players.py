@@ -17,6 +17,7 @@ from seatview.games.dominoes.rules import HAND, RESERVE, State, join, offer_move
 from seatview.games.dominoes.tiles import HIGH, LOW, NUMBERS, PIPS, SHOWING, pips_in, showing_any
 from seatview.games.dominoes.view import View
 from seatview_baselines.bot import NO_MOVE, Baselines, BotSpec, NoParams, Solver, best_index
+from seatview_baselines.bots.dominoes.retrace import retrace
 from seatview_baselines.search.alphabeta import MAX_PLIES, alpha_beta
 from seatview_baselines.search.pimc import MAX_SAMPLES
 from seatview_baselines.search.playout import outcome
@@ -168,5 +169,6 @@ BASELINES = Baselines(
         ),
     },
     solver=Solver(_is_small, _solve),
+    retrace=retrace,
     search_defaults={"pimc": {"samples": 200}},
 )

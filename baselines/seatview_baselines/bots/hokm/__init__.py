@@ -1,7 +1,7 @@
 """Bots for Hokm."""
 
 from seatview_baselines.bot import Baselines, BotSpec, Solver
-from seatview_baselines.bots.hokm import heuristic, search
+from seatview_baselines.bots.hokm import heuristic, retrace, search
 
 BASELINES = Baselines(
     bots={
@@ -13,5 +13,6 @@ BASELINES = Baselines(
     },
     solver=Solver(search.is_small, search.solve),
     shortlist=search.shortlist,
+    retrace=retrace.retrace,
     search_defaults={"pimc": {"samples": 1500, "drop": 2.5}, "ismcts": {"simulations": 1000}},
 )
