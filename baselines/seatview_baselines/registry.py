@@ -15,6 +15,7 @@ from seatview_baselines.bot import Bot, BotSpec, baselines_of
 from seatview_baselines.experts import load_expert
 from seatview_baselines.networks import learned
 from seatview_baselines.policies import RandomPolicy
+from seatview_baselines.search.improvement import policy as improvement
 from seatview_baselines.search.ismcts import ismcts
 from seatview_baselines.search.pimc import pimc
 from seatview_baselines.search.prediction.bots import predictors
@@ -60,6 +61,7 @@ def entries(game: Game) -> dict[str, Entry]:
     shipped["learned"] = Entry(_LEARNED, learned.learned, learned.can_play)
     if expert := baselines_of(game.spec).expert:
         shipped["expert"] = Entry(expert.doc, load_expert, lambda game: not expert.cannot_play(game))
+    shipped["search"] = Entry(improvement.DOC, improvement.search, _has_expert_to_improve)
     added = (_installed() | _registered).items()
     reserved = shipped.keys() - LATER_NAMES
     return shipped | {
@@ -79,6 +81,12 @@ def bot_specs(game: GameSpec) -> dict[str, BotSpec]:
     if game.sample_world is None:
         general = {name: replace(spec, cannot_play=_needs_a_sampler) for name, spec in general.items()}
     return {**own.bots, **{name: spec for name, spec in general.items() if name not in own.bots}}
+
+
+def _has_expert_to_improve(game: Game) -> bool:
+    """Without one, `search` still takes any other policy."""
+    expert = baselines_of(game.spec).expert
+    return bool(game.spec.sample_world and expert and not expert.cannot_play(game))
 
 
 def _needs_a_sampler(game: Game) -> str:

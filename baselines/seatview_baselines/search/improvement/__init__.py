@@ -1,0 +1,1 @@
+"""The baseline `search`, which improves any policy that has `probabilities`."""

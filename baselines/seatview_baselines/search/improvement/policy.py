@@ -1,0 +1,175 @@
+"""The policy `search`: its options, and how it spends its budget on one decision."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Annotated, Any
+
+import numpy as np
+
+from seatview._support.naming import format_call
+from seatview.core import Array, Record, driver, kernel, local
+from seatview.core.base import MAX_ACTIONS, Moves
+from seatview.core.contract import GameSpec
+from seatview.core.move_lists import write_mask
+from seatview.core.options import Real, Settings, Switch, Whole
+from seatview.core.rng import Rng, derive
+from seatview.engine.game import Game
+from seatview.engine.kernels import guarded, kernels
+from seatview.engine.policy import Policy, find_policy, has_memory, policy_name
+from seatview.errors import InvalidInput
+from seatview_baselines.bot import WRONG_MASK, baselines_of
+from seatview_baselines.policies import MixedPolicy
+from seatview_baselines.probabilities import Asker
+from seatview_baselines.search.improvement.beliefs import resample, sample_worlds, weigh
+from seatview_baselines.search.improvement.playouts import play_out
+from seatview_baselines.search.improvement.update import Advantages, advantages, improved
+from seatview_baselines.search.pimc import MAX_SAMPLES
+from seatview_baselines.search.playout import OBJECTIVE
+
+DOC = "Improves a policy that has probabilities, by playouts of it in worlds that suit the others' moves."
+_FIRST_WORLDS = 12  # they tell what a world costs
+_GROWTH = 6  # of the worlds from one round to the next, between which hopeless moves are dropped
+_HOPE = 1.5  # standard errors by which a move may trail the policy, and stay in
+
+
+class Params(Record):
+    budget: Annotated[int, Whole(5000, 1, 10**9, "About how often the policy is asked for one move.")]
+    samples: Annotated[int, Whole(1000, 1, MAX_SAMPLES, "The most worlds to play out for one move.")]
+    moves: Annotated[int, Whole(4, 2, MAX_ACTIONS, "The most moves to try, of those that the policy ranks.")]
+    floor: Annotated[float, Real(0.0, 0.0, 1.0, "A move that the policy makes less often is not tried.")]
+    margin: Annotated[float, Real(1.0, 0.0, 100.0, "Standard errors of an advantage that count as noise.")]
+    step: Annotated[float, Real(1.0, 0.0, 1e6, "How far to move from the policy; 1000 plays the best move.")]
+    recall: Annotated[int, Whole(MAX_ACTIONS, 0, MAX_ACTIONS, "The latest moves that weigh a world.")]
+    doubt: Annotated[float, Real(0.02, 0.0, 1.0, "How often the others are taken to move at random.")]
+    guesses: Annotated[int, Whole(2, 1, 1000, "Worlds weighed for each that is played out.")]
+    infer: Annotated[bool, Switch(True, "Suit the worlds to the others' play first, if the game can.")]
+    objective: Annotated[int, OBJECTIVE]
+
+
+class Search(MixedPolicy):
+    """A policy, improved at each move. All that it samples follows from the observation alone, so its
+    `probabilities` are exact.
+
+    Args:
+        game: It needs a sampler of worlds.
+        policy: Whatever `load` takes. It needs `probabilities`, and no memory.
+        options: Those of `Params`.
+    """
+
+    def __init__(self, game: Game, policy: Any, options: Mapping[str, Any]) -> None:
+        game.require("sampler", "search")
+        defaults = baselines_of(game.spec).search_defaults.get("search", {})
+        self.options = Settings(Params, "search", options, defaults)
+        self.policy = base = find_policy(policy, game)
+        if not callable(getattr(base, "probabilities", None)) or has_memory(base):
+            raise InvalidInput(
+                f"search cannot improve {policy_name(base)}: it needs a policy that has probabilities and no "
+                "memory, such as expert or a checkpoint."
+            )
+        if self.options.objective == "win":
+            game.require("zero_sum", "search with objective=win")
+        super().__init__(game, format_call("search", {"policy": policy_name(base)} | self.options.changed()))
+        self.thread_safe = bool(getattr(base, "thread_safe", False))
+        self._player = base.quickened() if isinstance(base, MixedPolicy) else base
+        self._model = self._player.softened() if isinstance(self._player, MixedPolicy) else base
+        is_for_points = game.rules.match or game.rules.reward == "points" or game.num_sides == 1
+        self._by_points = {"auto": is_for_points, "win": False, "points": True}[self.options.objective]
+
+    def _chances(self, observations: Array, masks: Array) -> Array:
+        views, legal, listed = self.game.read_views(observations), np.empty_like(masks), np.empty_like(masks)
+        _lister(self.game.spec)(views, legal, listed)
+        if (legal != masks).any():
+            raise InvalidInput(WRONG_MASK)
+        chances, rows = masks.astype(np.float64), np.flatnonzero(np.count_nonzero(masks, axis=1) > 1)
+        if not len(rows):
+            return chances
+        obs = {"observation": observations[rows], "action_mask": masks[rows]}
+        chances[rows] = leanings = self._ask(self.policy, obs)
+        if self._model is not self.policy:
+            leanings = self._ask(self._model, obs)
+        for row, leaning in zip(rows.tolist(), leanings, strict=True):
+            moves = self._candidates(chances[row], leaning, masks[row], listed[row])
+            if len(moves) > 1:
+                prior = chances[row, moves]
+                estimate = self._estimate(views[row : row + 1], _seed_of(observations[row]), moves, prior)
+                chances[row, moves] = improved(prior, estimate, self.options.margin, self.options.step)
+        return chances
+
+    def _ask(self, policy: Policy, obs: dict[str, Array]) -> Array:
+        return Asker(self.game, policy)({name: rows.copy() for name, rows in obs.items()})
+
+    def _candidates(self, prior: Array, leaning: Array, legal: Array, listed: Array) -> Array:
+        """The moves to try, with the policy's likeliest first."""
+        usual = prior.argmax()
+        if np.count_nonzero(leaning) == 1:  # it ranks no other move, so the game's own shortlist decides
+            others = np.flatnonzero(listed) if not self.options.floor else leaning.nonzero()[0]
+            return np.array([usual, *others[others != usual]])
+        ranked = np.argsort(-leaning, kind="stable")
+        others = ranked[(legal[ranked] != 0) & (leaning[ranked] >= self.options.floor) & (ranked != usual)]
+        return np.array([usual, *others[: self.options.moves - 1]])
+
+    def _estimate(self, view: Array, seed: int, moves: Array, prior: Array) -> Advantages:
+        """Play out more worlds in each round, until the budget is spent or no other move has a hope."""
+        game, options = self.game, self.options
+        result = Advantages(np.zeros(len(moves)), np.zeros(len(moves)))
+        alive, outcomes, log_weights = np.arange(len(moves)), np.empty((0, len(moves))), np.empty(0)
+        count, tried, spent = min(_FIRST_WORLDS, options.samples), 0, 0
+        while count > 0:
+            keys = [derive(seed, tried, purpose) for purpose in ("worlds", "past", "kept", "luck")]
+            pool = sample_worlds(game, view, count * options.guesses, keys[0], options.infer)
+            likelihoods, weighing = weigh(game, self._model, pool, keys[1], options.recall, options.doubt)
+            kept, weights = resample(likelihoods, count, keys[2] / 2**63)
+            played, playing = play_out(
+                game, self._player, _rows(pool, kept), moves[alive], keys[3], self._by_points
+            )
+            outcomes, log_weights = np.concatenate((outcomes, played)), np.concatenate((log_weights, weights))
+            result.means[alive], result.errors[alive] = estimate = advantages(
+                outcomes, log_weights, prior[alive]
+            )
+
+            is_settled = tried > 0 and not estimate.errors.any()
+            stays = (prior[alive] > 0) | (estimate.means + _HOPE * estimate.errors >= 0)
+            alive, outcomes = alive[stays], outcomes[:, stays]
+            tried, spent = tried + count, spent + weighing + playing
+            affordable = (options.budget - spent) * count // max(weighing + playing * stays.mean(), 1)
+            count = int(min(affordable, _GROWTH * tried, options.samples - tried))
+            if is_settled or len(alive) < 2 or count < tried // 2:
+                break
+        return result
+
+
+def search(game: Game, /, policy: Any = "expert", **options: Any) -> Search:
+    return Search(game, policy, options)
+
+
+def _seed_of(observation: Array) -> int:
+    return int.from_bytes(hashlib.blake2b(observation + np.float32(0), digest_size=8).digest())  # -0.0 is 0.0
+
+
+def _rows(states: Array, rows: Array) -> Array:
+    return states.view(f"V{states.itemsize}")[rows].view(states.dtype)  # NumPy copies bytes, not members
+
+
+@kernel
+def _every_move(view: Any, moves: Moves, rng: Rng) -> None:
+    pass
+
+
+@cache
+def _lister(game: GameSpec) -> Callable[..., None]:
+    list_moves, shortlist = kernels(game).list_moves, baselines_of(game).shortlist or _every_move
+
+    @driver
+    def list_all(views: Array, legal: Array, listed: Array) -> None:
+        """Write the masks of the legal moves, and of those on the game's shortlist."""
+        moves, rng = local(Moves), local(Rng)
+        for row in range(len(views)):
+            list_moves(views[row], moves)
+            write_mask(moves, legal[row])
+            if moves.count > 1:
+                rng.position = 0
+                shortlist(views[row], moves, rng)
+            write_mask(moves, listed[row])
+
+    return guarded(game, list_all)

@@ -1,0 +1,33 @@
+"""How compiled code asks a policy: it fills a batch of observations, and Python fetches the answers."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from seatview.core import Array
+from seatview.engine.game import Game
+from seatview.engine.policy import Policy
+from seatview_baselines.policies import MixedPolicy
+from seatview_baselines.probabilities import stated_probabilities
+
+
+class Questions(NamedTuple):
+    """Room for a batch, with the layout that encodes a view into it."""
+
+    pieces: Array
+    observations: Array
+    masks: Array
+
+
+def new_questions(game: Game, rows: int) -> Questions:
+    observations = np.empty((rows, game.observation_size), np.float32)
+    return Questions(game.layout.pieces, observations, np.empty((rows, game.num_actions), np.int8))
+
+
+def answers(game: Game, policy: Policy, questions: Questions, rows: int) -> Array:
+    """The policy's probabilities for the first rows, as float64."""
+    obs = {"observation": questions.observations[:rows], "action_mask": questions.masks[:rows]}
+    is_shipped = isinstance(policy, MixedPolicy) and type(policy).__module__.startswith("seatview_baselines.")
+    # Checking the answers takes as long as a small network does.
+    stated = policy.probabilities(obs) if is_shipped else stated_probabilities(game, policy, obs)  # type: ignore[attr-defined]
+    return np.ascontiguousarray(stated, np.float64)
