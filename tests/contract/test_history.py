@@ -10,7 +10,7 @@ import pytest
 
 import seatview
 from seatview.audit.contract.episodes import check_replay_files
-from tests.table import legal_ids, playing
+from tests.table import every_variant, legal_ids, playing
 
 LABEL = re.compile(r"\b(?:\d-\d|\d+x\d|[A-J]\d+|[2-9TJQKA][SHDC])\b")
 
@@ -82,3 +82,43 @@ def test_the_gymnasium_seat_has_its_own_history(game):
     *_, last = env.replay().worlds()
     assert np.array_equal(last.tables.privileged(last.tables.rows)[0], env.state())
     assert env.history() == env.replay().history(env.seat) == pickle.loads(pickle.dumps(env)).history()
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in seatview.game_names() if seatview.load(name).spec.match_winners]
+)
+def test_a_match_tells_the_last_move_of_each_deal_in_full(name):
+    """Every seat is told each label of a move made in the open, and never a card that goes face down."""
+    env, endings = seatview.env(name, match=True), 0
+    for seed in range(2):
+        moves = [(agent, action) for agent, _, action in playing(env, seed, ("random", "heuristic")[seed])]
+        env.reset(seed=seed)
+        for mover, action in moves:
+            trial = env.snapshot()
+            trial.step(action)
+            if trial.done or trial.view(0).deals == env.view(mover).deals:
+                env.step(action)
+                continue
+            before, move = histories(env), env.game.action_name(action)
+            env.step(action)
+            for agent, old, new in zip(env.possible_agents, before, histories(env), strict=True):
+                told = new[len(old)]
+                is_secret = move.startswith("knock") and agent != mover
+                assert all((label in told) != is_secret for label in LABEL.findall(move)), (move, told)
+                assert move.partition(" on ")[2] in told
+                assert not re.search("last (card|tile|move)|discarded a card", told)
+            endings += 1
+            if env.view(mover).deals == 3:
+                break
+    assert endings >= 3
+
+
+@pytest.mark.parametrize("game", [game for game in every_variant() if game.spec.closing_views], ids=str)
+def test_the_first_deal_of_a_match_reads_as_the_same_deal_played_alone(game):
+    options = {"round": 1} if "round" in game.rules else {}
+    single, match = (seatview.env(game, match=match, **options) for match in (False, True))
+    match.reset(seed=3)
+    for _, _, action in playing(single, seed=3, policy="heuristic"):
+        match.step(action)
+    for alone, told in zip(histories(single), histories(match), strict=True):
+        assert told[: len(alone)] == ["Deal 1.", *alone[:-1]]  # the last line names the winner

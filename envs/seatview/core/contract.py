@@ -176,6 +176,14 @@ class GameSpec:
     """(rules) The name and size of the unit in which results are published, such as `("big blind", 2)`.
     Reports give thousandths of it a deal as well."""
 
+    # For players who read.
+    brief: Callable[[Any], Iterable[str]] | None = None
+    """(rules) The rules under these options, enough to play from, as a few sentences to a point. Prompts add
+    the seats and the reward. By default they give the summary, the options and the fields of the view."""
+    closing_views: bool = False
+    """With `match` off, a move has the same effect, and the last view shows nothing that later deals must
+    keep hidden. Histories then tell how each deal of a match ended from that view, not the next deal's."""
+
     def __post_init__(self) -> None:
         if self.Rules is BaseRules:
             object.__setattr__(self, "Rules", getattr(self.State, "members", {}).get("rules", BaseRules))

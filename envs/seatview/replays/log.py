@@ -8,7 +8,7 @@ import numpy as np
 
 from seatview.engine.tables import Tables
 from seatview.engine.world import World
-from seatview.replays.history import History
+from seatview.replays.history import History, follow
 from seatview.replays.replay import Replay
 
 
@@ -34,8 +34,7 @@ class Log:
             history.see(world.view(seat))
         world, history = self._readers[seat]
         for action in self.actions[len(world.actions) :]:
-            world.step(action)
-            history.see(world.view(seat))
+            follow(world, action, {seat: history})
         if self._forfeit and not world.done:
             world.forfeit(self._forfeit)
             history.see(world.view(seat))

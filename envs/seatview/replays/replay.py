@@ -14,7 +14,7 @@ from seatview.engine.compiled_game import CompiledGame
 from seatview.engine.game import Game
 from seatview.engine.tables import Tables
 from seatview.engine.world import World
-from seatview.replays.history import History
+from seatview.replays.history import History, follow
 
 FORMAT = 1
 
@@ -56,8 +56,12 @@ class Replay:
 
     def history(self, seat: int) -> list[str]:
         """What `env.history` gave this seat at the end."""
-        history = History()
-        for world in self._walk():
+        world, history = self.first_world(), History()
+        history.see(world.view(seat))
+        for action in self.actions:
+            follow(world, action, {seat: history})
+        if self.forfeit:
+            world.forfeit(set_of(self.forfeit))
             history.see(world.view(seat))
         return history.lines
 

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
+from itertools import zip_longest
 from pathlib import Path
 
 from PIL import Image
@@ -19,7 +20,7 @@ from seatview.core.text import agent_name, plural
 from seatview.engine.game import load_game
 from seatview.engine.world import World
 from seatview.errors import InvalidInput
-from seatview.replays.history import History
+from seatview.replays.history import History, closing_view
 from seatview.replays.reader import read_replay
 from seatview.replays.replay import Replay
 
@@ -76,15 +77,18 @@ def replay_command(
 
 def _steps(replay: Replay, seat: int, reveal: bool) -> Iterator[tuple[World, list[str]]]:
     """Each position with what led to it. Unless all is revealed, one that looks no different is left out."""
-    history, last, mover = History(), None, 0
-    for number, world in enumerate(replay.worlds()):
+    history, before = History(), None
+    for world, action in zip_longest(replay.worlds(), (None, *replay.actions)):
         view = world.view(seat)
-        news = history.see(view)
-        if reveal and 0 < number <= len(replay.actions):
-            news.insert(0, f"{agent_name(mover)}: {replay.game.action_name(replay.actions[number - 1])}")
-        if reveal or view != last:
+        if before is None or action is None:  # the start, or a forfeit
+            news = history.see(view)
+        else:
+            news = history.see(view, closing_view(before, action, seat))
+            if reveal:
+                news.insert(0, f"{agent_name(before.to_move or 0)}: {replay.game.action_name(action)}")
+        if reveal or before is None or view != before.view(seat):
             yield world, news
-        last, mover = view, world.to_move or 0
+        before = world
 
 
 def _next_step(step: int, last: int) -> int | None:

@@ -1,7 +1,7 @@
 """What phantom tic-tac-toe and dark hex share: all but the shapes that win, and the look of the board."""
 
 from seatview.core import GameSpec
-from seatview.games._phantom import rules, text, view, worlds
+from seatview.games._phantom import brief, rules, text, view, worlds
 
 
 def phantom_game(name: str, summary: str, board_rules: type[rules.Rules]) -> GameSpec:
@@ -24,6 +24,7 @@ def phantom_game(name: str, summary: str, board_rules: type[rules.Rules]) -> Gam
         sample_world=worlds.sample_world,
         events=text.events,
         describe=text.describe,
+        brief=brief.brief,
         reveal=text.reveal,
         picture=f"{__name__}.picture:draw",
     )

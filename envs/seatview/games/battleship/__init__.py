@@ -1,7 +1,7 @@
 """Battleship, version 0."""
 
 from seatview.core.contract import GameSpec
-from seatview.games.battleship import audits, events, grid, positions, rules, text, twin, view, worlds
+from seatview.games.battleship import audits, brief, events, grid, positions, rules, text, twin, view, worlds
 
 SPEC = GameSpec(
     name="battleship",
@@ -24,6 +24,7 @@ SPEC = GameSpec(
     sample_world=worlds.sample_world,
     events=events.events,
     describe=text.describe,
+    brief=brief.brief,
     reveal=text.reveal,
     picture=f"{__name__}.picture:draw",
     tidy=grid.tidy,

@@ -2,7 +2,18 @@
 
 from seatview.core import cards
 from seatview.core.contract import GameSpec
-from seatview.games.contract_rummy import actions, audits, events, positions, rules, text, twin, view, worlds
+from seatview.games.contract_rummy import (
+    actions,
+    audits,
+    brief,
+    events,
+    positions,
+    rules,
+    text,
+    twin,
+    view,
+    worlds,
+)
 
 SPEC = GameSpec(
     name="contract_rummy",
@@ -49,6 +60,8 @@ SPEC = GameSpec(
     sample_world=worlds.sample_world,
     events=events.events,
     describe=text.describe,
+    brief=brief.brief,
+    closing_views=True,
     reveal=text.reveal,
     picture=f"{__name__}.picture:draw",
     tidy=actions.tidy,

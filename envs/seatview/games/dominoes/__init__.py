@@ -1,7 +1,7 @@
 """Dominoes, version 0."""
 
 from seatview.core.contract import GameSpec
-from seatview.games.dominoes import events, positions, rules, text, tiles, twin, view, worlds
+from seatview.games.dominoes import brief, events, positions, rules, text, tiles, twin, view, worlds
 
 SPEC = GameSpec(
     name="dominoes",
@@ -42,6 +42,8 @@ SPEC = GameSpec(
     sample_world=worlds.sample_world,
     events=events.events,
     describe=text.describe,
+    brief=brief.brief,
+    closing_views=True,
     reveal=text.reveal,
     picture=f"{__name__}.picture:draw",
     tidy=tiles.tidy,

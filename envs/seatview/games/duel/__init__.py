@@ -1,7 +1,7 @@
 """Duel, version 0."""
 
 from seatview.core.contract import GameSpec
-from seatview.games.duel import events, positions, rules, text, twin, view, worlds
+from seatview.games.duel import brief, events, positions, rules, text, twin, view, worlds
 
 SPEC = GameSpec(
     name="duel",
@@ -22,6 +22,7 @@ SPEC = GameSpec(
     rewind=view.rewind,
     events=events.events,
     describe=text.describe,
+    brief=brief.brief,
     reveal=text.reveal,
     picture=f"{__name__}.picture:draw",
     position=positions.position,

@@ -2,7 +2,7 @@
 
 from seatview.core import cards
 from seatview.core.contract import GameSpec
-from seatview.games.gin_rummy import audits, events, positions, rules, text, twin, view, worlds
+from seatview.games.gin_rummy import audits, brief, events, positions, rules, text, twin, view, worlds
 
 SPEC = GameSpec(
     name="gin_rummy",
@@ -45,6 +45,8 @@ SPEC = GameSpec(
     sample_world=worlds.sample_world,
     events=events.events,
     describe=text.describe,
+    brief=brief.brief,
+    closing_views=True,
     reveal=text.reveal,
     picture=f"{__name__}.picture:draw",
     tidy=cards.tidy,

@@ -1,7 +1,7 @@
 """Goofspiel, version 0."""
 
 from seatview.core.contract import GameSpec
-from seatview.games.goofspiel import events, positions, rules, text, twin, view, worlds
+from seatview.games.goofspiel import brief, events, positions, rules, text, twin, view, worlds
 
 SPEC = GameSpec(
     name="goofspiel",
@@ -27,6 +27,7 @@ SPEC = GameSpec(
     rewind=view.rewind,
     events=events.events,
     describe=text.describe,
+    brief=brief.brief,
     reveal=text.reveal,
     picture=f"{__name__}.picture:draw",
     position=positions.position,

@@ -1,7 +1,19 @@
 """Hanabi, version 0."""
 
 from seatview.core.contract import GameSpec
-from seatview.games.hanabi import actions, audits, cards, options, positions, rules, text, twin, view, worlds
+from seatview.games.hanabi import (
+    actions,
+    audits,
+    brief,
+    cards,
+    options,
+    positions,
+    rules,
+    text,
+    twin,
+    view,
+    worlds,
+)
 
 SPEC = GameSpec(
     name="hanabi",
@@ -41,6 +53,7 @@ SPEC = GameSpec(
     sample_world=worlds.sample_world,
     events=text.events,
     describe=text.describe,
+    brief=brief.brief,
     reveal=text.reveal,
     picture=f"{__name__}.picture:draw",
     tidy=actions.tidy,

@@ -2,7 +2,7 @@
 
 from seatview.core import cards
 from seatview.core.contract import GameSpec
-from seatview.games.hokm import actions, events, positions, rules, text, twin, view, worlds
+from seatview.games.hokm import actions, brief, events, positions, rules, text, twin, view, worlds
 
 SPEC = GameSpec(
     name="hokm",
@@ -35,6 +35,8 @@ SPEC = GameSpec(
     sample_world=worlds.sample_world,
     events=events.events,
     describe=text.describe,
+    brief=brief.brief,
+    closing_views=True,
     reveal=text.reveal,
     picture=f"{__name__}.picture:draw",
     tidy=actions.tidy,

@@ -1,7 +1,7 @@
 """Texas hold'em, version 0."""
 
 from seatview.core import GameSpec, cards, stock_positions
-from seatview.games.holdem import all_ins, options, rules, text, view, worlds
+from seatview.games.holdem import all_ins, brief, options, rules, text, view, worlds
 
 SPEC = GameSpec(
     name="holdem",
@@ -29,6 +29,7 @@ SPEC = GameSpec(
     sample_world=worlds.sample_world,
     events=text.events,
     describe=text.describe,
+    brief=brief.brief,
     reveal=text.reveal,
     picture=f"{__name__}.picture:draw",
     tidy=options.tidy,

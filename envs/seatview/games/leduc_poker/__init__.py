@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from seatview.games.leduc_poker import game, text, worlds
+from seatview.games.leduc_poker import brief, game, text, worlds
 
 SPEC = replace(
     game.SPEC,
@@ -10,6 +10,7 @@ SPEC = replace(
     sample_world=worlds.sample_world,
     events=text.WORDING.events,
     describe=text.WORDING.describe,
+    brief=brief.brief,
     reveal=text.WORDING.reveal,
     picture=f"{__name__}.picture:draw",
 )

@@ -1,7 +1,18 @@
 """Liar's dice, version 0."""
 
 from seatview.core.contract import GameSpec
-from seatview.games.liars_dice import events, hands, positions, rules, spelling, text, twin, view, worlds
+from seatview.games.liars_dice import (
+    brief,
+    events,
+    hands,
+    positions,
+    rules,
+    spelling,
+    text,
+    twin,
+    view,
+    worlds,
+)
 
 SPEC = GameSpec(
     name="liars_dice",
@@ -39,6 +50,7 @@ SPEC = GameSpec(
     sample_world=worlds.sample_world,
     events=events.events,
     describe=text.describe,
+    brief=brief.brief,
     reveal=text.reveal,
     picture=f"{__name__}.picture:draw",
     tidy=spelling.tidy,
