@@ -97,3 +97,28 @@ def test_a_hand_that_can_already_knock_takes_no_upcard_that_spoils_it(level, las
 def test_hard_wins_about_nine_matches_in_ten_against_easy_and_easy_the_rest():
     low, high = baselines.evaluate(GAME, "hard", "easy", deals=500, seed=0, match=True).win_share_ci
     assert 0.85 < low < high < 0.95
+
+
+def stated(table, policy):
+    """The moves to which the policy gives any probability."""
+    chances = baselines.load(policy, table.game).probabilities(table.obs())
+    return {table.game.action_name(action): chances[action] for action in np.flatnonzero(chances)}
+
+
+def test_challenge_takes_an_upcard_only_if_it_joins_a_meld():
+    assert stated(deal(GAME, f"{MELDED} 9C 9D 2D 7C", stock="9H"), "challenge") == {"take": 1}
+    allows_a_knock = deal(GAME, f"{MELDED} 9C 9D 9S KC", stock="AD")
+    assert (allows_a_knock.choices("medium"), stated(allows_a_knock, "challenge")) == ({"take"}, {"pass": 1})
+    spoils_two_runs = deal(GAME, "4S 5S 6S 4H 5H 6H KC QD 9C 8D", stock="5D")
+    assert (spoils_two_runs.choices("medium"), stated(spoils_two_runs, "challenge")) == (
+        {"pass"},
+        {"take": 1},
+    )
+
+
+def test_challenge_throws_any_card_that_leaves_the_least_deadwood_and_knocks_at_once():
+    table = having_drawn(f"{MELDED} TC JC 9D 2D", stock="7S 4C")
+    assert stated(table, "challenge") == {"discard TC": 0.5, "discard JC": 0.5}
+    assert table.choices("challenge") == {"discard TC", "discard JC"}
+    table = having_drawn(f"{MELDED} 9C 9D 9S KC", stock="7S QD")
+    assert stated(table, "challenge") == {"knock KC": 0.5, "knock QD": 0.5}

@@ -1,7 +1,8 @@
 """Bots for gin rummy."""
 
-from seatview_baselines.bot import Baselines, BotSpec
-from seatview_baselines.bots.gin_rummy import levels, search
+from seatview_baselines.bot import Baselines, BotSpec, NoParams
+from seatview_baselines.bots.gin_rummy import challenge, levels, search
+from seatview_baselines.bots.mixed import mixed_bot
 
 _HARD = BotSpec(
     "Values near-melds by their live outs, takes only for a clear gain, and avoids feeding pickups.",
@@ -17,6 +18,11 @@ BASELINES = Baselines(
         "medium": BotSpec("Takes an upcard that melds, and leaves itself the least deadwood.", levels.medium),
         "hard": _HARD,
         "heuristic": _HARD,
+        "challenge": mixed_bot(
+            "The EAAI-21 baseline: takes what joins a meld, leaves the least deadwood, knocks at once.",
+            challenge.probability,
+            NoParams,
+        ),
     },
     playout_bot=BotSpec("As hard, but takes only an upcard that melds.", levels.hasty, levels.HardParams),
     shortlist=search.shortlist,
