@@ -13,7 +13,7 @@ from typing import Any
 
 import seatview_baselines as baselines
 from benchmarks.plan import Exploit, Matchup, Plan, machine, plans
-from benchmarks.strength import SEED, measure, ms_a_move
+from benchmarks.strength import SEED, Timed, ms_a_move
 from seatview._support.files import write_whole
 
 STORED = Path(__file__).with_name("stored")
@@ -35,11 +35,17 @@ def key(task: Matchup | Exploit) -> str:
 
 
 def contest(matchup: Matchup) -> Figures:
-    result, calls = measure(matchup, workers=1)
+    game, pair = matchup.game, (matchup.policy, matchup.opponent)
+    baselines.evaluate(game, *pair, deals=1)  # compiles
+    policy, opponent = (Timed(baselines.load(name, game)) for name in pair)
+    result = baselines.evaluate(game, policy, opponent, matchup.deals, SEED, workers=1)
+    times = {"ms_a_move": policy.calls, "opponent_ms_a_move": opponent.calls}
     names = ["points", "points_ci"]
     if not isinstance(result, baselines.CooperativeResult):
         names += ["win_share", "win_share_ci", "par"]
-    return {name: getattr(result, name) for name in names} | {"ms_a_move": float(ms_a_move(calls))}
+    return {name: getattr(result, name) for name in names} | {
+        name: float(ms_a_move(calls)) for name, calls in times.items()
+    }
 
 
 def exploit(task: Exploit) -> Figures:

@@ -15,6 +15,7 @@ from seatview_baselines.networks.logits import from_logits
 from seatview_baselines.networks.presets import Preset
 from seatview_baselines.policies import RecurrentPolicy
 from seatview_baselines.registry import available, register
+from seatview_baselines.search.improvement.policy import Search
 from seatview_baselines.solvers.solution import Solution
 from seatview_baselines.solvers.solving import solve
 
@@ -32,6 +33,7 @@ __all__ = [
     "Preset",
     "RecurrentPolicy",
     "Result",
+    "Search",
     "Solution",
     "Solver",
     "StakesComparison",

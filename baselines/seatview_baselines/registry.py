@@ -15,7 +15,7 @@ from seatview_baselines.bot import Bot, BotSpec, baselines_of
 from seatview_baselines.experts import load_expert
 from seatview_baselines.networks import learned
 from seatview_baselines.policies import RandomPolicy
-from seatview_baselines.search.improvement import policy as improvement
+from seatview_baselines.search.improvement.policy import Search
 from seatview_baselines.search.ismcts import ismcts
 from seatview_baselines.search.pimc import pimc
 from seatview_baselines.search.prediction.bots import predictors
@@ -23,6 +23,7 @@ from seatview_baselines.search.prediction.bots import predictors
 LATER_NAMES = {"expert", "search", "challenge"}
 """The baselines that version 0.1.0 did not have in its games."""
 _SEARCHES = {"pimc": pimc, "ismcts": ismcts}
+_SEARCH = "Improves a policy, by default expert, by playouts in worlds that suit the moves so far."
 _LEARNED = "The shipped network. With greedy=True it plays its likeliest move, with False it samples."
 
 Factory = Callable[..., Policy]
@@ -61,7 +62,7 @@ def entries(game: Game) -> dict[str, Entry]:
     shipped["learned"] = Entry(_LEARNED, learned.learned, learned.can_play)
     if expert := baselines_of(game.spec).expert:
         shipped["expert"] = Entry(expert.doc, load_expert, lambda game: not expert.cannot_play(game))
-    shipped["search"] = Entry(improvement.DOC, improvement.search, _has_expert_to_improve)
+    shipped["search"] = Entry(_SEARCH, Search, _has_expert_to_improve)
     added = (_installed() | _registered).items()
     reserved = shipped.keys() - LATER_NAMES
     return shipped | {

@@ -1,7 +1,7 @@
 """The policy `search`: its options, and how it spends its budget on one decision."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache
 from typing import Annotated, Any
 
@@ -12,22 +12,23 @@ from seatview.core import Array, Record, driver, kernel, local
 from seatview.core.base import MAX_ACTIONS, Moves
 from seatview.core.contract import GameSpec
 from seatview.core.move_lists import write_mask
-from seatview.core.options import Real, Settings, Switch, Whole
+from seatview.core.options import Real, Settings, Switch, Whole, check_whole
 from seatview.core.rng import Rng, derive
-from seatview.engine.game import Game
+from seatview.engine.game import GameLike, load_game
 from seatview.engine.kernels import guarded, kernels
 from seatview.engine.policy import Policy, find_policy, has_memory, policy_name
+from seatview.engine.tables import Observation, Tables
+from seatview.engine.world import World
 from seatview.errors import InvalidInput
 from seatview_baselines.bot import WRONG_MASK, baselines_of
 from seatview_baselines.policies import MixedPolicy
 from seatview_baselines.probabilities import Asker
 from seatview_baselines.search.improvement.beliefs import resample, sample_worlds, weigh
 from seatview_baselines.search.improvement.playouts import play_out
-from seatview_baselines.search.improvement.update import Advantages, advantages, improved
+from seatview_baselines.search.improvement.update import Advantages, advantages, improved, normalised
 from seatview_baselines.search.pimc import MAX_SAMPLES
 from seatview_baselines.search.playout import OBJECTIVE
 
-DOC = "Improves a policy that has probabilities, by playouts of it in worlds that suit the others' moves."
 _FIRST_WORLDS = 12  # they tell what a world costs
 _GROWTH = 6  # of the worlds from one round to the next, between which hopeless moves are dropped
 _HOPE = 1.5  # standard errors by which a move may trail the policy, and stay in
@@ -52,12 +53,13 @@ class Search(MixedPolicy):
     `probabilities` are exact.
 
     Args:
-        game: It needs a sampler of worlds.
+        game: A name or a loaded game. It needs a sampler of worlds.
         policy: Whatever `load` takes. It needs `probabilities`, and no memory.
-        options: Those of `Params`.
+        options: Those of `Params`, in place of the game's defaults. `.options` has the values in use.
     """
 
-    def __init__(self, game: Game, policy: Any, options: Mapping[str, Any]) -> None:
+    def __init__(self, game: GameLike, /, policy: Any = "expert", **options: Any) -> None:
+        game = load_game(game)
         game.require("sampler", "search")
         defaults = baselines_of(game.spec).search_defaults.get("search", {})
         self.options = Settings(Params, "search", options, defaults)
@@ -75,6 +77,22 @@ class Search(MixedPolicy):
         self._model = self._player.softened() if isinstance(self._player, MixedPolicy) else base
         is_for_points = game.rules.match or game.rules.reward == "points" or game.num_sides == 1
         self._by_points = {"auto": is_for_points, "win": False, "points": True}[self.options.objective]
+
+    def beliefs(self, obs: Observation, samples: int = 1000) -> tuple[list[World], Array]:
+        """Worlds that fit an observation, with the viewer as seat 0, and weights for them that add up to 1.
+
+        Args:
+            obs: Of one seat, on its turn.
+            samples: How many worlds.
+        """
+        game, options, observations = self.game, self.options, self._unpack(obs, batched=False)[0]
+        count, seed = check_whole("samples", samples, 1, MAX_SAMPLES), _seed_of(observations[0])
+        states = sample_worlds(game, game.read_views(observations), count, derive(seed), options.infer)
+        log_weights = weigh(game, self._model, states, derive(seed, "past"), options.recall, options.doubt)[0]
+        worlds = [World(Tables(game, 1)) for _ in range(count)]
+        for index, world in enumerate(worlds):
+            world.tables.restore(states[index : index + 1])
+        return worlds, normalised(log_weights)
 
     def _chances(self, observations: Array, masks: Array) -> Array:
         views, legal, listed = self.game.read_views(observations), np.empty_like(masks), np.empty_like(masks)
@@ -96,7 +114,7 @@ class Search(MixedPolicy):
                 chances[row, moves] = improved(prior, estimate, self.options.margin, self.options.step)
         return chances
 
-    def _ask(self, policy: Policy, obs: dict[str, Array]) -> Array:
+    def _ask(self, policy: Policy, obs: Observation) -> Array:
         return Asker(self.game, policy)({name: rows.copy() for name, rows in obs.items()})
 
     def _candidates(self, prior: Array, leaning: Array, legal: Array, listed: Array) -> Array:
@@ -137,10 +155,6 @@ class Search(MixedPolicy):
             if is_settled or len(alive) < 2 or count < tried // 2:
                 break
         return result
-
-
-def search(game: Game, /, policy: Any = "expert", **options: Any) -> Search:
-    return Search(game, policy, options)
 
 
 def _seed_of(observation: Array) -> int:

@@ -17,11 +17,16 @@ class Advantages(NamedTuple):
     errors: Array
 
 
-def advantages(outcomes: Array, log_weights: Array, prior: Array) -> Advantages:
-    """From outcomes by world and move. The moves of one world are compared in pairs, so its luck cancels."""
+def normalised(log_weights: Array) -> Array:
+    """Weights that add up to 1. If no world explains the others' moves, all count alike."""
     is_explained = np.isfinite(highest := log_weights.max())
     weights = np.exp(log_weights - highest) if is_explained else np.ones(len(log_weights))
-    weights /= weights.sum()
+    return weights / weights.sum()
+
+
+def advantages(outcomes: Array, log_weights: Array, prior: Array) -> Advantages:
+    """From outcomes by world and move. The moves of one world are compared in pairs, so its luck cancels."""
+    weights = normalised(log_weights)
     spread = np.sqrt(weights @ np.square(outcomes - (weights @ outcomes).mean()).mean(axis=1))
     effective = 1 / np.square(weights).sum()
     if effective < _FEWEST_WORLDS:
