@@ -25,7 +25,9 @@ if TYPE_CHECKING:
     from seatview.api.aec import AECEnv
     from seatview.api.batch import Batch
     from seatview.api.parallel import ParallelEnv
+    from seatview.api.text_seat import TextEnv
     from seatview.engine.game import Game, GameLike
+    from seatview.language import Template
     from seatview.replays.replay import Replay
 
 __version__ = version("seatview")
@@ -45,6 +47,7 @@ __all__ = [
     "load_replay",
     "parallel_env",
     "register",
+    "text_env",
 ]
 
 
@@ -129,6 +132,49 @@ def parallel_env(
     return make(
         game, render_mode=render_mode, reveal=reveal, on_illegal=on_illegal, max_cycles=max_cycles, **options
     )
+
+
+def text_env(
+    game: "GameLike",
+    *,
+    opponent: Any = "random",
+    partner: Any = None,
+    seat: int | None = None,
+    prompt: "Template | None" = None,
+    retries: int = 2,
+    on_illegal: str = "forfeit",
+    render_mode: str | None = None,
+    reveal: bool = False,
+    **options: Any,
+) -> "TextEnv":
+    """A Gymnasium seat for a language model: each observation is a whole prompt, and each action a reply.
+
+    Equal seeds give equal deals, seats and opponents, whatever is played.
+
+    Args:
+        game: A name such as "dominoes(seats=4)", a `Game` or a `GameSpec`.
+        opponent: A policy, or a pool (a list, or a dict of weights) from which each episode draws one.
+        partner: In a team game, the policy of the model's partner. By default the opponent plays it.
+        seat: The model's seat. By default each episode draws one.
+        prompt: Text with any of `{rules}`, `{history}`, `{view}`, `{moves}` and `{instruction}`, or a
+            function from `seatview.language.PromptParts` to the prompt.
+        retries: How often, for each move, a refused reply comes back with the reason. Such a step pays 0
+            and changes nothing.
+        on_illegal: What the next refusal does: "forfeit" the episode, or "raise" and change nothing.
+        render_mode: "ansi", "human", "rgb_array" or None.
+        reveal: Whether `render` also shows what the other seats see.
+        **options: The game's options.
+    """
+    from gymnasium.envs.registration import EnvSpec
+
+    from seatview.api.text_seat import TextEnv
+
+    seating = {"game": game, "opponent": opponent, "partner": partner, "seat": seat}
+    asking = {"prompt": prompt, "retries": retries, "on_illegal": on_illegal}
+    arguments: dict[str, Any] = {**seating, **asking, "render_mode": render_mode, "reveal": reveal, **options}
+    made = TextEnv(**arguments)
+    made.spec = EnvSpec(f"seatview-text/{made.game.id}", "seatview.api.text_seat:TextEnv", kwargs=arguments)
+    return made
 
 
 def batch(

@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 import seatview
+from seatview._support import notebook
 from seatview._support.files import save_file, user_path
 from seatview._support.naming import printable
 from seatview.core import Array
@@ -17,9 +18,11 @@ from seatview.errors import InvalidInput
 from seatview_baselines.solvers import folder as files
 from seatview_baselines.solvers.budget import CHECK_POINTS, Budget
 from seatview_baselines.solvers.convergence import PICTURE, can_draw, draw
+from seatview_baselines.solvers.display import first_rows
 from seatview_baselines.solvers.table_policy import TablePolicy
 
 LEARNED = "regrets", "strategy", "average"
+_PLOT_WIDTH = 560  # pixels, in a notebook
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,7 +64,10 @@ class Solution:
         Args:
             file: Where to write the picture, as PNG.
         """
-        save_file(user_path(file), draw(f"{self.algorithm} in {self.game}", self.curve, self.budget.target))
+        save_file(user_path(file), self._drawn())
+
+    def _drawn(self) -> bytes:
+        return draw(f"{self.algorithm} in {self.game}", self.curve, self.budget.target)
 
     def to_dict(self) -> dict[str, Any]:
         """Ready for JSON, with the version of this format and of seatview."""
@@ -82,14 +88,28 @@ class Solution:
         return {name: getattr(self, name) for name in _FIGURES}
 
     def __str__(self) -> str:
+        figures = (f"{name} {value}  ({meaning})" for name, value, meaning in self._worded())
+        return "\n  ".join([self._title(), *figures, *self._notes()])
+
+    def _repr_html_(self) -> str:
+        figures = notebook.table((), self._worded(), figures=(1,))
+        curve = can_draw() and notebook.picture(self._drawn(), "Exploitability by iteration", _PLOT_WIDTH)
+        return notebook.panel(self._title(), figures, *self._notes(), curve, *first_rows(self.policy))
+
+    def _title(self) -> str:
+        iterations = f"{self.iterations:,} iteration{'s' * (self.iterations != 1)}"
+        return f"{self.algorithm} in {self.game}: {iterations} in {self.seconds:.2f} s"
+
+    def _worded(self) -> list[tuple[str, str, str]]:
         unit = "points" if self.game.rules.reward == "points" else "reward"
-        lines = [
-            f"{self.algorithm} in {self.game}: {self.iterations:,} iteration{'s' * (self.iterations != 1)} "
-            f"in {self.seconds:.2f} s",
-            f"exploitability {self.exploitability:.6g}  "
-            f"(exact, over {self.information_states:,} information states)",
-            f"value {round(self.value, 6) + 0.0:.6f}  (the first mover's mean {unit} per deal)",
+        states = f"exact, over {self.information_states:,} information states"
+        return [
+            ("exploitability", f"{self.exploitability:.6g}", states),
+            ("value", f"{round(self.value, 6) + 0.0:.6f}", f"the first mover's mean {unit} per deal"),
         ]
+
+    def _notes(self) -> list[str]:
+        lines = []
         if self.budget.target and self.exploitability > self.budget.target:
             lines.append(f"The target of {self.budget.target:g} is not reached.")
         if self.floor is not None:
@@ -99,7 +119,7 @@ class Solution:
                 f"This one nears the least exploitability of any policy, which is at least {self.floor:.6g}. "
                 "To solve the game itself, show each seat its role in its view.",
             ]
-        return "\n  ".join(lines)
+        return lines
 
     def __repr__(self) -> str:
         return f"<Solution of {self.game} by {self.algorithm}: exploitability {self.exploitability:.6g}>"

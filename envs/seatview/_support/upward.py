@@ -1,4 +1,4 @@
-"""Every import that goes up to the baselines or the trainer. Each is by name, and made on first use."""
+"""Every import that goes up, as to the baselines or the trainer. Each is by name, and made on first use."""
 
 import pkgutil
 from collections.abc import Callable
@@ -45,3 +45,8 @@ COMMANDS = {
 def from_baselines(name: str) -> Callable[..., Any]:
     """A public function of the baselines."""
     return pkgutil.resolve_name(f"seatview_baselines:{name}")
+
+
+def draw_view(view: Any) -> Any:
+    """A view as a Pillow image."""
+    return pkgutil.resolve_name("seatview.engine.picture:draw")(view)

@@ -19,6 +19,7 @@ from seatview.core import Array
 from seatview.core.rng import check_seed
 from seatview.engine.actions import Referee, as_action, as_actions
 from seatview.engine.game import GameLike, load_game
+from seatview.engine.seat_view import SeatView
 from seatview.errors import InvalidInput, OutOfOrder
 from seatview.replays.replay import Replay
 
@@ -41,6 +42,7 @@ class SeatEnv(gymnasium.Env[Array, Any]):
     """
 
     metadata: Info = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}  # noqa: RUF012
+    _warns_of_forfeits = True
 
     def __init__(
         self,
@@ -56,7 +58,8 @@ class SeatEnv(gymnasium.Env[Array, Any]):
     ) -> None:
         self._lock = Lock()
         self.game = load_game(game, **options)
-        self._games = SeatedGames(self.game, 1, opponent, partner, seat, Referee(on_illegal, warn=True))
+        self._referee = Referee(on_illegal, warn=self._warns_of_forfeits)
+        self._games = SeatedGames(self.game, 1, opponent, partner, seat, self._referee)
         self._renderer = Renderer(render_mode, reveal)
         self.render_mode = self._renderer.mode
         self.observation_space = flat_space(self.game)
@@ -86,8 +89,7 @@ class SeatEnv(gymnasium.Env[Array, Any]):
     def step(self, action: Any) -> tuple[Array, float, bool, bool, Info]:
         """Play an action and the others' replies. The reward is all that this seat earned meanwhile."""
         with self._lock:
-            if self._over:
-                raise OutOfOrder("The episode is over. Call reset() to start another.")
+            self._check_running()
             games = self._games
             games.step(games.tables.rows, np.array([as_action(action)]))
             self._over = games.done.item()
@@ -99,6 +101,10 @@ class SeatEnv(gymnasium.Env[Array, Any]):
     def action_masks(self) -> Array:
         """The legal actions as bools, under the name that sb3-contrib looks for."""
         return self._games.observe()["action_mask"][0].astype(bool)
+
+    def view(self) -> SeatView:
+        """The observation as named fields, which a notebook shows as a picture."""
+        return self.game.decode(self._games.observe()["observation"][0])
 
     def history(self) -> list[str]:
         """The events that this seat has witnessed in the episode, in order, worded from its views alone."""
@@ -126,6 +132,10 @@ class SeatEnv(gymnasium.Env[Array, Any]):
         # Pickle reads the members after this returns, when another thread may be stepping again.
         with self._lock:
             return vars(self) | {"_games": copy.copy(self._games)}
+
+    def _check_running(self) -> None:
+        if self._over:
+            raise OutOfOrder("The episode is over. Call reset() to start another.")
 
     def _show(self) -> tuple[Array, Info]:
         if self.render_mode == "human":

@@ -1,19 +1,27 @@
 """A view as Python code meets it."""
 
+import io
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from seatview._support import notebook
+from seatview._support.upward import draw_view
 from seatview.core import Array
 from seatview.core.base import Moves, listed_actions
 from seatview.core.text import score_lines
 from seatview.engine.compiled_game import CompiledGame
 from seatview.engine.drivers import encode_one
 
+_PICTURE_WIDTH = 640  # pixels, in a notebook
+
 
 class SeatView:
-    """All that one seat knows. `view.hand` is `view.to_dict()["hand"]`, and `str(view)` is its text."""
+    """All that one seat knows. `view.hand` is `view.to_dict()["hand"]`, and `str(view)` is its text.
+
+    A notebook shows its picture.
+    """
 
     def __init__(self, game: CompiledGame, stored: Array) -> None:
         self.game = game
@@ -54,6 +62,14 @@ class SeatView:
 
     def __repr__(self) -> str:
         return f"<SeatView of {self.game}: {self.to_dict()}>"
+
+    def _repr_png_(self) -> bytes:
+        draw_view(self).save(png := io.BytesIO(), "PNG")
+        return png.getvalue()
+
+    def _repr_html_(self) -> str:
+        drawn = notebook.picture(self._repr_png_(), f"A seat's view of {self.game}", _PICTURE_WIDTH)
+        return f"<div>{drawn}{notebook.folded('As text', str(self))}</div>"
 
 
 def encode_view(view: SeatView) -> Array:

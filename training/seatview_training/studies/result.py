@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from seatview._support import notebook
 from seatview_training.studies.curves import Curve
 
 FORMAT = 1
@@ -89,6 +90,10 @@ class Study:
             for row in table
         )
         return "\n".join([*lines, *map(str, self.failures)])
+
+    def _repr_html_(self) -> str:
+        figures = notebook.table(_HEADER, self._cells(), figures=range(_NAMES, len(_HEADER)))
+        return notebook.panel(f"The study in {self.out}", figures, _METHOD, *self.failures)
 
     def to_markdown(self) -> str:
         """The table, with its method and any failures below it."""
