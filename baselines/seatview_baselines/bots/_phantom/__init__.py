@@ -2,10 +2,16 @@
 
 from seatview_baselines.bot import Baselines
 from seatview_baselines.bots._phantom.exact import exploitability
+from seatview_baselines.bots._phantom.expert import EXPERT
 from seatview_baselines.bots._phantom.heuristic import HEURISTIC
+from seatview_baselines.bots._phantom.retrace import retrace
 from seatview_baselines.networks.presets import MIXED, Preset
 
 BASELINES = Baselines(
-    bots={"heuristic": HEURISTIC}, search_defaults={"pimc": {"samples": 100}}, exploitability=exploitability
+    bots={"heuristic": HEURISTIC},
+    search_defaults={"pimc": {"samples": 100}},
+    exploitability=exploitability,
+    expert=EXPERT,
+    retrace=retrace,
 )
 PRESET = Preset(MIXED | {"hidden": (128, 128), "critic_hidden": (128, 128)})
