@@ -1,4 +1,4 @@
-"""The baselines' calls into the training package. It is imported only then, since it needs torch."""
+"""The baselines' calls that go up. The training package is imported only then, since it needs torch."""
 
 import pkgutil
 from collections.abc import Callable
@@ -16,3 +16,8 @@ _FUNCTIONS = {
     "run_module": "seatview_training.networks.policy:run_module",
     "lower_bound": "seatview_training.response:lower_bound",
 }
+
+
+def for_notebooks(name: str) -> Callable[[Any], Any]:
+    """A function from a result to its HTML. It knows every kind of result, so it lies above them all."""
+    return pkgutil.resolve_name(f"seatview_baselines.{name}")

@@ -146,6 +146,7 @@ def _add(game_id: str, source: "GameSpec | str") -> None:
         vector_entry_point="seatview.api.seat:SeatVectorEnv",
         kwargs=kwargs,
     )
+    gymnasium.register(f"seatview-text/{game_id}", "seatview.api.text_seat:TextEnv", kwargs=kwargs)
     if hasattr(pettingzoo, "register"):
         pettingzoo.register("aec", full_id, "seatview:env", kwargs=kwargs)
         pettingzoo.register("parallel", full_id, "seatview:parallel_env", kwargs=kwargs)

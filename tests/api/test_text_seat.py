@@ -106,3 +106,10 @@ def test_a_copy_goes_its_own_way():
     for other in (copy.deepcopy(env), pickle.loads(pickle.dumps(env))):
         assert other.step("?")[4]["forfeit"]
     assert "forfeit" not in env.step("call")[4]
+
+
+def test_a_group_of_rollouts_shares_one_deal():
+    group = gymnasium.make_vec("seatview-text/leduc_poker-v0", 3, seat=0)
+    prompts, _ = group.reset(seed=[7] * 3)
+    assert len(set(prompts)) == 1
+    assert len(set(group.step(("call", "raise", "?"))[0])) == 3

@@ -5,6 +5,7 @@ from typing import Any
 
 import seatview
 from seatview.engine.game import Game
+from seatview_baselines._upward import for_notebooks
 from seatview_baselines.arena.intervals import Interval
 
 FORMAT = 1
@@ -36,6 +37,9 @@ class Report:
     def to_dict(self) -> dict[str, Any]:
         """Ready for JSON, with the version of this format and of seatview."""
         return ready_for_json(self)
+
+    def _repr_html_(self) -> str | None:
+        return for_notebooks("arena.display:report_html")(self)
 
 
 def ready_for_json(result: Any) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any, TypeAlias
 
+from seatview._support import notebook
 from seatview.core.contract import Finding
 from seatview.engine.game import Game
 
@@ -74,6 +75,12 @@ class AuditReport:
             "findings": list(map(asdict, self.findings)),
             "unchecked": list(map(asdict, self.unchecked)),
         }
+
+    def _repr_html_(self) -> str:
+        rows = [(each.check, "pass" if each.passed else "FAIL", each.detail) for each in self.findings]
+        rows += [(each.check, "not checked", each.reason) for each in self.unchecked]
+        checks = notebook.table(("Check", "Result", "Detail"), rows)
+        return notebook.panel(f"Audit of {self.game} with {self.policy}", checks, self.verdict)
 
     def __bool__(self) -> bool:
         return self.passed
