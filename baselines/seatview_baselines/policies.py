@@ -82,6 +82,10 @@ class MixedPolicy(BatchPolicy):
         """A much faster policy that plays nearly alike, if this one is slow, for the playouts of `search`."""
         return self
 
+    def simulator(self) -> type[Any] | None:
+        """A subclass of `Simulator`, if this policy has a faster or better way to guess or value worlds."""
+        return None
+
     def _chances(self, observations: Array, masks: Array) -> Array:
         raise NotImplementedError
 

@@ -28,6 +28,9 @@ class ExpertPolicy(MixedPolicy):
     def quickened(self) -> MixedPolicy:
         return self.inner.quickened()
 
+    def simulator(self) -> type[Any] | None:
+        return self.inner.simulator()
+
     def _chances(self, observations: Array, masks: Array) -> Array:
         return self.inner._chances(observations, masks)
 

@@ -8,7 +8,9 @@ import pytest
 import seatview
 import seatview_baselines as baselines
 from seatview.audit import audit
+from seatview_baselines.policies import RandomPolicy
 from seatview_baselines.search.improvement.beliefs import resample
+from seatview_baselines.search.improvement.simulator import Simulator
 from seatview_baselines.search.improvement.update import Advantages, advantages, improved
 from tests.table import deal, stacked, turns
 from tests.toys import DICE
@@ -32,6 +34,20 @@ def test_it_finds_a_move_that_a_users_policy_never_makes():
     searched = baselines.Search(table.game, Timid(), step=1000, samples=50)
     assert Timid().act(table.obs(), None) == FOLD
     assert "fold" not in table.choices(searched)
+
+
+def test_a_policy_may_value_the_worlds_in_its_own_way():
+    class Contrary(Simulator):
+        def outcomes(self, worlds, moves, key):
+            outcomes, asked = super().outcomes(worlds, moves, key)
+            return -outcomes, asked
+
+    class Loser(RandomPolicy):
+        def simulator(self):
+            return Contrary
+
+    table = deal("leduc_poker", "JS", "KS", stock="KH").play("call", "call", "raise")
+    assert table.choices(baselines.Search(table.game, Loser(table.game, "loser"), step=1000)) == {"fold"}
 
 
 def test_a_small_step_stays_mixed_and_none_is_the_policy():

@@ -23,8 +23,8 @@ from seatview.errors import InvalidInput
 from seatview_baselines.bot import WRONG_MASK, baselines_of
 from seatview_baselines.policies import MixedPolicy
 from seatview_baselines.probabilities import Asker
-from seatview_baselines.search.improvement.beliefs import resample, sample_worlds, weigh
-from seatview_baselines.search.improvement.playouts import play_out
+from seatview_baselines.search.improvement.beliefs import resample
+from seatview_baselines.search.improvement.simulator import Simulator
 from seatview_baselines.search.improvement.update import Advantages, advantages, improved, normalised
 from seatview_baselines.search.pimc import MAX_SAMPLES
 from seatview_baselines.search.playout import OBJECTIVE
@@ -73,10 +73,12 @@ class Search(MixedPolicy):
             game.require("zero_sum", "search with objective=win")
         super().__init__(game, format_call("search", {"policy": policy_name(base)} | self.options.changed()))
         self.thread_safe = bool(getattr(base, "thread_safe", False))
-        self._player = base.quickened() if isinstance(base, MixedPolicy) else base
-        self._model = self._player.softened() if isinstance(self._player, MixedPolicy) else base
+        player = base.quickened() if isinstance(base, MixedPolicy) else base
+        model = player.softened() if isinstance(player, MixedPolicy) else base
         is_for_points = game.rules.match or game.rules.reward == "points" or game.num_sides == 1
-        self._by_points = {"auto": is_for_points, "win": False, "points": True}[self.options.objective]
+        by_points = {"auto": is_for_points, "win": False, "points": True}[self.options.objective]
+        own = base.simulator() if isinstance(base, MixedPolicy) else None
+        self._simulator: Simulator = (own or Simulator)(game, player, model, self.options, by_points)
 
     def beliefs(self, obs: Observation, samples: int = 1000) -> tuple[list[World], Array]:
         """Worlds that fit an observation, with the viewer as seat 0, and weights for them that add up to 1.
@@ -85,10 +87,9 @@ class Search(MixedPolicy):
             obs: Of one seat, on its turn.
             samples: How many worlds.
         """
-        game, options, observations = self.game, self.options, self._unpack(obs, batched=False)[0]
+        game, observations = self.game, self._unpack(obs, batched=False)[0]
         count, seed = check_whole("samples", samples, 1, MAX_SAMPLES), _seed_of(observations[0])
-        states = sample_worlds(game, game.read_views(observations), count, derive(seed), options.infer)
-        log_weights = weigh(game, self._model, states, derive(seed, "past"), options.recall, options.doubt)[0]
+        states, log_weights, _ = self._simulator.worlds(game.read_views(observations), count, derive(seed))
         worlds = [World(Tables(game, 1)) for _ in range(count)]
         for index, world in enumerate(worlds):
             world.tables.restore(states[index : index + 1])
@@ -104,8 +105,8 @@ class Search(MixedPolicy):
             return chances
         obs = {"observation": observations[rows], "action_mask": masks[rows]}
         chances[rows] = leanings = self._ask(self.policy, obs)
-        if self._model is not self.policy:
-            leanings = self._ask(self._model, obs)
+        if self._simulator.model is not self.policy:
+            leanings = self._ask(self._simulator.model, obs)
         for row, leaning in zip(rows.tolist(), leanings, strict=True):
             moves = self._candidates(chances[row], leaning, masks[row], listed[row])
             if len(moves) > 1:
@@ -129,18 +130,15 @@ class Search(MixedPolicy):
 
     def _estimate(self, view: Array, seed: int, moves: Array, prior: Array) -> Advantages:
         """Play out more worlds in each round, until the budget is spent or no other move has a hope."""
-        game, options = self.game, self.options
+        simulator, options = self._simulator, self.options
         result = Advantages(np.zeros(len(moves)), np.zeros(len(moves)))
         alive, outcomes, log_weights = np.arange(len(moves)), np.empty((0, len(moves))), np.empty(0)
         count, tried, spent = min(_FIRST_WORLDS, options.samples), 0, 0
         while count > 0:
-            keys = [derive(seed, tried, purpose) for purpose in ("worlds", "past", "kept", "luck")]
-            pool = sample_worlds(game, view, count * options.guesses, keys[0], options.infer)
-            likelihoods, weighing = weigh(game, self._model, pool, keys[1], options.recall, options.doubt)
-            kept, weights = resample(likelihoods, count, keys[2] / 2**63)
-            played, playing = play_out(
-                game, self._player, _rows(pool, kept), moves[alive], keys[3], self._by_points
-            )
+            keys = [derive(seed, tried, purpose) for purpose in ("worlds", "kept", "luck")]
+            pool, likelihoods, weighing = simulator.worlds(view, count * options.guesses, keys[0])
+            kept, weights = resample(likelihoods, count, keys[1] / 2**63)
+            played, playing = simulator.outcomes(_rows(pool, kept), moves[alive], keys[2])
             outcomes, log_weights = np.concatenate((outcomes, played)), np.concatenate((log_weights, weights))
             result.means[alive], result.errors[alive] = estimate = advantages(
                 outcomes, log_weights, prior[alive]
