@@ -7,6 +7,8 @@ from seatview_baselines.arena.evaluation import CooperativeResult, Result, Stake
 from seatview_baselines.arena.tournaments.result import CrossPlay, StakesTournament, Tournament
 from seatview_baselines.arena.tournaments.round_robin import tournament
 from seatview_baselines.bot import Baselines, BotSpec, Expert, Solver
+from seatview_baselines.datasets.collecting import collect
+from seatview_baselines.datasets.dataset import Dataset, load_dataset
 from seatview_baselines.exploit.measure import exploitability
 from seatview_baselines.exploit.results import Exploitability
 from seatview_baselines.loading import load
@@ -26,6 +28,7 @@ __all__ = [
     "CooperativeComparison",
     "CooperativeResult",
     "CrossPlay",
+    "Dataset",
     "Expert",
     "Exploitability",
     "Features",
@@ -41,12 +44,14 @@ __all__ = [
     "StakesTournament",
     "Tournament",
     "available",
+    "collect",
     "compare",
     "evaluate",
     "exploitability",
     "figures",
     "from_logits",
     "load",
+    "load_dataset",
     "register",
     "solve",
     "tournament",

@@ -83,14 +83,14 @@ def write_whole(path: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        _replace(draft, path)
+        replace_file(draft, path)
     except BaseException:  # such as a full disk, or Ctrl-C
         with suppress(OSError):
             draft.unlink()
         raise
 
 
-def _replace(draft: Path, path: Path) -> None:
+def replace_file(draft: Path, path: Path) -> None:
     """Windows refuses while a process has either file open, as a reader or a virus scanner briefly does."""
     for pause in _RETRY_PAUSES:
         with suppress(PermissionError):

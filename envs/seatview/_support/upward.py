@@ -16,6 +16,10 @@ COMMANDS = {
         "seatview_baselines.arena.tournaments.command:tournament_command",
         "Play a round robin, and rate the policies.",
     ),
+    "collect": (
+        "seatview_baselines.datasets.command:collect_command",
+        "Write play to a Parquet file, a row for each decision.",
+    ),
     "exploit": (
         "seatview_baselines.exploit.command:exploit_command",
         "Measure what a best response wins against a policy.",

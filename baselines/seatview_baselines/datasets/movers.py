@@ -1,0 +1,77 @@
+"""Asking a policy for its moves, and for the probability with which it made each."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from seatview.core import Array
+from seatview.engine.game import Game
+from seatview.engine.policy import Policy, has_memory
+from seatview.engine.tables import Tables
+from seatview_baselines.arena.players import ArenaPlayer
+from seatview_baselines.policies import MixedPolicy, RecurrentPolicy
+from seatview_baselines.probabilities import stated_probabilities
+
+
+class Moves(NamedTuple):
+    actions: Array
+    probabilities: Array
+    """NaN where the policy does not state it."""
+
+
+class _NotedMixed(MixedPolicy):
+    """It plays as `inner` does, and keeps the weights that it drew from, so a search is not run twice."""
+
+    def __init__(self, inner: MixedPolicy) -> None:
+        super().__init__(inner.game, inner.name)
+        self.inner, self.thread_safe = inner, inner.thread_safe
+
+    def _chances(self, observations: Array, masks: Array) -> Array:
+        self.weights = self.inner._chances(observations, masks)
+        return self.weights
+
+
+class _NotedRecurrent(RecurrentPolicy):
+    """The same with memory."""
+
+    def __init__(self, inner: RecurrentPolicy) -> None:
+        super().__init__(inner.game, inner.name, inner.memory_size)
+        self.inner, self.thread_safe = inner, inner.thread_safe
+
+    def step(self, observations: Array, masks: Array, memory: Array) -> tuple[Array, Array]:
+        legal = masks != 0
+        stated, memory = self.inner.step(observations, masks, memory)
+        self.weights = np.where(legal, stated, 0.0) if np.shape(stated) == legal.shape else stated
+        return stated, memory
+
+
+def _noted(policy: Any) -> _NotedMixed | _NotedRecurrent | None:
+    """None unless the policy leaves the drawing of its moves to its base class."""
+
+    def inherits(base: type, *methods: str) -> bool:
+        own = (getattr(getattr(policy, name), "__func__", None) is getattr(base, name) for name in methods)
+        return isinstance(policy, base) and all(own)
+
+    if inherits(MixedPolicy, "act_batch", "_choose") and not has_memory(policy):
+        return _NotedMixed(policy)
+    return _NotedRecurrent(policy) if inherits(RecurrentPolicy, "act_with_memory") else None
+
+
+class Mover:
+    """One policy in one seat of some games."""
+
+    def __init__(self, game: Game, policy: Policy) -> None:
+        self._game, self._policy, self._noted = game, policy, _noted(policy)
+        self._player = ArenaPlayer(self._noted or policy, game)
+        self._states_them = callable(getattr(policy, "probabilities", None)) and not has_memory(policy)
+
+    def move(self, tables: Tables, rows: Array, seat: int, rng: np.random.Generator) -> Moves:
+        actions = self._player.choose(tables, rows, seat, rng)
+        if self._noted:
+            weights = self._noted.weights
+        elif self._states_them:
+            obs = tables.observe(rows, np.full(len(rows), seat))
+            weights = stated_probabilities(self._game, self._policy, obs)
+        else:
+            return Moves(actions, np.full(len(rows), np.nan))
+        return Moves(actions, weights[np.arange(len(rows)), actions] / weights.sum(axis=1))

@@ -1,0 +1,41 @@
+"""How fast `collect` writes a heuristic's play: `python -m benchmarks.datasets [GAME ...]`.
+
+A rate is by processor time, on one thread, for the whole call. Each round has a seed of its own.
+"""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import seatview
+import seatview_baselines as baselines
+from benchmarks.timing import Figure
+
+TARGET = 200_000  # decisions a second
+ROUNDS = 5
+DECISIONS = 150_000  # in a round, about
+TRIAL = 64  # deals that compile, and tell how long a deal is
+
+
+def measure(name: str, file: Path) -> tuple[Figure, float]:
+    """Decisions a second, and the file's bytes for each."""
+    game, rates = seatview.load(name), []
+    deals = TRIAL * DECISIONS // baselines.collect(game, "heuristic", TRIAL, file).decisions
+    for seed in range(ROUNDS):
+        began = time.process_time()
+        decisions = baselines.collect(game, "heuristic", deals, file, seed).decisions
+        rates.append(decisions / (time.process_time() - began))
+    return Figure(rates, "{:,.0f}", least=TARGET), file.stat().st_size / decisions
+
+
+def main(names: list[str]) -> None:
+    print("| Game | Decisions a second | Bytes a decision |\n|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        for name in names or seatview.game_names():
+            rate, size = measure(name, Path(folder, "data.parquet"))
+            print(f"| `{name}` | {rate} | {size:.0f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
