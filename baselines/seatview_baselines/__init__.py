@@ -12,9 +12,12 @@ from seatview_baselines.datasets.dataset import Dataset, load_dataset
 from seatview_baselines.exploit.measure import exploitability
 from seatview_baselines.exploit.results import Exploitability
 from seatview_baselines.loading import load
+from seatview_baselines.mixtures import mixture
 from seatview_baselines.networks.features import Features, Figure, figures
 from seatview_baselines.networks.logits import from_logits
 from seatview_baselines.networks.presets import Preset
+from seatview_baselines.outside.program import program_policy
+from seatview_baselines.outside.text import text_policy
 from seatview_baselines.policies import RecurrentPolicy
 from seatview_baselines.registry import available, register
 from seatview_baselines.search.improvement.policy import Search
@@ -52,8 +55,11 @@ __all__ = [
     "from_logits",
     "load",
     "load_dataset",
+    "mixture",
+    "program_policy",
     "register",
     "solve",
+    "text_policy",
     "tournament",
 ]
 

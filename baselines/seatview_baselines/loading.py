@@ -4,7 +4,7 @@ import inspect
 import os
 import pkgutil
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,24 +27,34 @@ from seatview.engine.game import Game, GameLike, load_game
 from seatview.engine.policy import POLICY_FAILURES, Policy, is_recurrent, policy_name
 from seatview.engine.tables import Observation
 from seatview.errors import InvalidInput, SeatviewError
+from seatview_baselines.mixtures import is_typed_mixture, mixture, read_mixture
 from seatview_baselines.networks.checkpoint import load_policy as load_checkpoint
+from seatview_baselines.outside.program import program_policy, typed_command
+from seatview_baselines.outside.text import typed_text_policy
 from seatview_baselines.registry import LATER_NAMES, available, entries
 from seatview_baselines.solvers.folder import holds_solution, solution_folder
 from seatview_baselines.solvers.solution import load_policy as load_solution
+from seatview_baselines.unseated import Unseated
 
 
 def load(policy: Any, game: GameLike, **options: Any) -> Policy:
     """A policy for this game, from a name, a checkpoint or solution folder, `module:attribute` or an object.
 
-    Options may follow the name, as in `"pimc(samples=100)"`, or come as keywords.
+    Options may follow the name, as in `"pimc(samples=100)"`, or come as keywords. It also takes
+    a program, `"cmd:python my_bot.py"`, a language model, `"text(model=my_models:ask)"`, and a mixture,
+    `"mixture(heuristic=3, random=1)"` or `{"heuristic": 3, "random": 1}`.
     """
     loaded = load_game(game)
     if isinstance(policy, os.PathLike):
         return _open_checkpoint(Path(policy), loaded, options)
     if not isinstance(policy, str):
         return _adopt(policy, loaded, options)
+    if (command := typed_command(policy)) is not None:
+        return _adopt(program_policy(command), loaded, options)
 
     known = entries(loaded)
+    if is_typed_mixture(policy) and not ("mixture" in known or _is_path(policy) or is_checkpoint("mixture")):
+        return _adopt(read_mixture(policy), loaded, options)
     name, typed = _split(policy)
     options = merge_options(typed.items(), options.items())
     if plain(name) in known and not (plain(name) in LATER_NAMES and is_checkpoint(name)):
@@ -52,6 +62,8 @@ def load(policy: Any, game: GameLike, **options: Any) -> Policy:
             return known[plain(name)].make(loaded, **options)
         except SystemExit as error:  # in a registered factory, or the module of an entry point
             raise InvalidInput(f"Cannot make the policy {name}: {describe_failure(error)}") from error
+    if plain(name) == "text" and not is_checkpoint(name):
+        return _adopt(typed_text_policy(options), loaded, {})
     if _is_path(name) or _has_slash(name):
         return _open_checkpoint(Path(name), loaded, options)
     if is_import(name):
@@ -130,6 +142,10 @@ def _adopt(thing: Any, game: Game, options: dict[str, Any]) -> Policy:
         thing = _build(thing, game, options)
     elif options:
         raise InvalidInput(f"The policy {policy_name(thing)} is already made, so it takes no options.")
+    if isinstance(thing, Mapping | list | tuple) and not (hasattr(thing, "act") or is_recurrent(thing)):
+        thing = mixture(thing)
+    if isinstance(thing, Unseated):
+        thing = thing.seat(game)
     if not (callable(getattr(thing, "act", None)) or is_recurrent(thing)):
         raise InvalidInput(f"{shown(thing)} is not a policy: it has no method act(obs, rng).")
     own_game = getattr(thing, "game", None)

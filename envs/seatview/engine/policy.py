@@ -1,9 +1,11 @@
 """The policy interface, and how one policy is asked for its moves in many games at once."""
 
+import copy
 import os
 import threading
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
+from contextvars import ContextVar
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
@@ -18,6 +20,7 @@ from seatview.engine.drivers import first_unmasked
 from seatview.engine.game import Game
 from seatview.engine.policy_copies import PolicyCopies
 from seatview.engine.policy_memory import MAX_MEMORY_SIZE, SeatMemory, as_memory
+from seatview.engine.policy_mixture import Draws, Mixture
 from seatview.engine.tables import Observation, Tables
 from seatview.errors import InvalidInput, PolicyError
 
@@ -27,6 +30,9 @@ POLICY_FAILURES = Exception, SystemExit
 _ONE_AT_A_TIME = threading.RLock()
 if hasattr(os, "register_at_fork"):  # the thread that holds it may be left behind
     os.register_at_fork(after_in_child=_ONE_AT_A_TIME._at_fork_reinit)  # type: ignore[attr-defined]
+
+TURN_IS_LENT = ContextVar("turn_is_lent", default=False)
+"""Set on a thread that calls a policy for another thread, which holds `turn_of` it meanwhile."""
 
 
 @runtime_checkable
@@ -61,6 +67,11 @@ def has_memory(policy: object) -> bool:
     return is_recurrent(policy) or callable(getattr(policy, "reset", None))
 
 
+def turn_of(policy: object) -> AbstractContextManager[Any]:
+    """What to hold while calling a policy. Those that are not `thread_safe` take turns."""
+    return nullcontext() if getattr(policy, "thread_safe", False) or TURN_IS_LENT.get() else _ONE_AT_A_TIME
+
+
 def policy_stream(seed: int, *owner: str | int) -> np.random.Generator:
     """A random stream for one seat's policy. It says nothing about the seed, and so about the deal."""
     return np.random.default_rng(derive(seed, "policy", *owner))
@@ -77,10 +88,13 @@ class PolicyFault(PolicyError):
 class Player:
     """Asks a policy for legal moves, and keeps what it remembers apart for each game and seat.
 
-    That is a row of `memory` for a recurrent policy, and a copy of any other that has `reset`.
+    That is a row of `memory` for a recurrent policy, and a copy of any other that has `reset`. A mixture
+    draws a member for each game, which has all the seats that this player is asked about.
     """
 
     _memory: SeatMemory | None = None
+    _draws: Draws | None = None
+    _members: Sequence["Player"] = ()
     by_keys = False
     """Whether it is a compiled bot, whose move in a row depends on that row and one random key alone."""
 
@@ -91,7 +105,11 @@ class Player:
             what, size = f"memory_size of {policy_name(policy)}", getattr(policy, "memory_size", None)
             shape = 0, game.num_seats, check_whole(what, size, 0, MAX_MEMORY_SIZE)
             self._memory = SeatMemory(np.zeros(shape, np.float32))
-        self._copies = PolicyCopies(policy) if has_memory(policy) and not self._memory else None
+        if isinstance(policy, Mixture):
+            self._draws = Draws(policy.weights)
+            self._members = [Player(member, game, batched) for member in policy.members]
+        is_copied = has_memory(policy) and not self._memory and not self._draws
+        self._copies = PolicyCopies(policy) if is_copied else None
         self.batched = batched and hasattr(policy, "act_batch") and not has_memory(policy)
         """Whether it is asked through `act_batch`. It then remembers nothing, so any `seat` will do."""
         # It asks the class, since a wrapper that forwards attributes to a bot must not be passed over.
@@ -123,6 +141,11 @@ class Player:
 
     def __getstate__(self) -> dict[str, Any]:
         # Even a shallow copy goes on with other games, so it needs a memory of its own.
+        if self._draws:
+            return vars(self) | {
+                "_draws": copy.copy(self._draws),
+                "_members": [*map(copy.copy, self._members)],
+            }
         return vars(self) | ({"_memory": SeatMemory(self.memory)} if self._memory else {})
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -138,6 +161,9 @@ class Player:
             self._memory.forget(rows)
         if self._copies:
             self._copies.forget(rows)
+        if self._draws:
+            for each in self._draws, *self._members:
+                each.forget(rows)
 
     def choose(self, tables: Tables, rows: Array, seat: int, rng: np.random.Generator) -> Array:
         """One legal action for this seat in each of these games, from its observations alone."""
@@ -156,10 +182,22 @@ class Player:
         """The same, given the observations."""
         if len(obs["action_mask"]) != len(rows):
             raise InvalidInput(f"There are {len(rows)} games, but {len(obs['action_mask'])} action masks.")
+        if self._draws:
+            return self._choose_by_member(self._draws, obs, rows, seat, rng)
         masks = np.array(obs["action_mask"], np.int8, order="C")  # the policy may write into what it is given
-        with nullcontext() if getattr(self.policy, "thread_safe", False) else _ONE_AT_A_TIME:
+        with turn_of(self.policy):
             actions = self._ask(obs, rows, seat, rng)
         return self._legal(actions, masks, rows)
+
+    def _choose_by_member(
+        self, draws: Draws, obs: Observation, rows: Array, seat: int, rng: np.random.Generator
+    ) -> Array:
+        draws.draw(rows, rng)
+        actions = np.empty(len(rows), np.int64)
+        for member, places in draws.split(rows):
+            own = {key: batch[places] for key, batch in obs.items()}
+            actions[places] = self._members[member].choose_for(own, rows[places], seat, rng)
+        return actions
 
     def _failure(self, error: BaseException, row: int | None = None) -> PolicyFault:
         return PolicyFault(

@@ -17,6 +17,7 @@ from seatview_baselines.bots._phantom.sequences import (
     lay_out,
 )
 from seatview_baselines.bots._phantom.skeletons import fill_values
+from seatview_baselines.mixtures import askers_of
 from seatview_baselines.solvers.tree import NoExactFigure
 
 _PLANNING = 0.5  # the share of the progress bar that goes to asking the policy
@@ -39,7 +40,7 @@ def best_responses(game: Game, start: Array, ask: Ask, report: Progress) -> tupl
     Args:
         game: One of the four variants.
         start: An array of one state that is not over. Play goes on from there, as if both seats knew it.
-        ask: The policy.
+        ask: The policy, or a mixture.
         report: Told of the progress.
     """
     graph, trees, size = build_graph(game, start), list[list[Layer]](), 0
@@ -47,17 +48,24 @@ def best_responses(game: Game, start: Array, ask: Ask, report: Progress) -> tupl
         trees.append(lay_out(graph.beliefs[seat], start, seat, size))
         size = max([size, *(layer.stop for layer in trees[seat])])
     sequences, total, done = Sequence.zeros(size), sum(layer.states for tree in trees for layer in tree), 0
+    members = askers_of(ask)
 
     def passed(states: int) -> None:
         nonlocal done
         done += states
-        report(_PLANNING * done / total, "asking the policy")
+        report(_PLANNING * done / (total * len(members)), "asking the policy")
 
     def walked(share: float) -> None:
         report(_PLANNING + (1 - _PLANNING) * share, "best responses")
 
-    for seat, layers in enumerate(trees):
-        fill_plan(game, graph.beliefs[seat], start, seat, layers, sequences, ask, passed)
+    earlier: Array | float = 0.0  # the weighted plans of a mixture's earlier members
+    for number, (member, share) in enumerate(members, 1):
+        for seat, layers in enumerate(trees):
+            fill_plan(game, graph.beliefs[seat], start, seat, layers, sequences, member, passed)
+        if len(members) > 1:
+            sequences["weight"] *= share
+            sequences["weight"] += earlier
+            earlier = sequences["weight"].copy() if number < len(members) else 0.0
     tried = (start["placed"][0] | start["found"][0]).tolist()
     roots = [(trees[seat][0].first if trees[seat] else NO_STATE, tried[seat]) for seat in range(SEATS)]
     early = fill_values(graph, sequences, roots, walked)

@@ -1,0 +1,1 @@
+"""Agents that answer from outside: language models, and programs in other processes."""
