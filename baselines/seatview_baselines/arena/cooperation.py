@@ -52,6 +52,12 @@ def shared_figures(game: Game, chunk: Outcomes) -> dict[str, Array]:
     }
 
 
+def shared_outcomes(game: Game, scores: Array) -> dict[str, Array]:
+    """From [deal, seating]: a result's `outcomes`."""
+    least, most = score_range(game)
+    return {"points": scores, "perfect_share": 1.0 * (scores >= most), "lost_share": 1.0 * (scores <= least)}
+
+
 def score_interval(game: Game, scores: Array) -> Interval:
     """For the mean of the deals' scores. It stays within the rules."""
     least, most = score_range(game)

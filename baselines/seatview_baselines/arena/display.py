@@ -104,6 +104,7 @@ def _notes(report: Report) -> Iterator[str]:
         yield "The two played identically in every deal."
     if isinstance(report, StakesReport) and report.all_in_equity:
         yield report.equity_note()
+    yield from report.conduct_lines()
 
 
 def _embedded(page: str) -> str:

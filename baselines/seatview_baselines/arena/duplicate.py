@@ -1,9 +1,11 @@
 """Duplicate play: the same deals under several seatings, in chunks that do not depend on the workers."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any, Self
 
 import numpy as np
 
@@ -11,16 +13,15 @@ from seatview._support.console import Progress
 from seatview.api.batch import MAX_THREADS
 from seatview.core import Array
 from seatview.core.options import check_whole
-from seatview.core.rng import derive
 from seatview.engine.game import Game
-from seatview.engine.policy import Policy, play_to_the_end, policy_stream, win_shares
-from seatview.engine.tables import Tables
-from seatview.errors import PolicyError
+from seatview.engine.policy import Policy
 from seatview.replays.replay import Replay
-from seatview_baselines.arena.equity import expected_points
-from seatview_baselines.arena.players import ArenaPlayer, SeatFault
-from seatview_baselines.arena.recording import RecordedTables
+from seatview_baselines.arena.conduct import Conduct, add_conduct
+from seatview_baselines.arena.game_by_game import GameByGame
+from seatview_baselines.arena.games import Contest, DealFault, Games, play_seatings
+from seatview_baselines.arena.journal import Journal
 from seatview_baselines.arena.sameness import is_same_policy
+from seatview_baselines.arena.seatings import Lineup
 from seatview_baselines.arena.workers import Workers
 
 MAX_DEALS = 100_000_000
@@ -45,6 +46,34 @@ class Outcomes:
     """[seating, deal], if they were asked for."""
     expected: Array | None = None
     """The scores with all-ins settled by equity, if they were asked for."""
+    forfeits: Array | None = None
+    """[deal, seating] Whether a side forfeited."""
+    conduct: Mapping[str, Conduct] = field(default_factory=dict)
+    """By role, of those that have anything to count."""
+
+    @classmethod
+    def of(cls, contest: Contest, played: Sequence[Games]) -> Self:
+        """From the same deals under each seating."""
+        endings: defaultdict[tuple[int, ...], set[str]] = defaultdict(set)
+        conduct: dict[str, Conduct] = {}
+        for games in played:
+            endings[contest.lineup.group(games.seating)].add(games.ending)
+            add_conduct(conduct, games.conduct)
+
+        def stacked(name: str) -> Array:
+            return np.stack([getattr(games, name) for games in played], axis=1)
+
+        return cls(
+            stacked("wins"),
+            stacked("scores"),
+            stacked("last_rewards"),
+            all(len(group) == 1 for group in endings.values()),
+            np.stack([games.effort for games in played]),
+            [games.replays(contest) for games in played] if contest.record else (),
+            stacked("expected") if contest.all_in_equity else None,
+            stacked("forfeits") != 0,
+            conduct,
+        )
 
 
 @dataclass(frozen=True)
@@ -56,23 +85,18 @@ class Figures:
     alike: bool
 
 
-class DealFault(PolicyError):
-    """A policy's fault, with its place."""
+@dataclass
+class Totals:
+    """What is kept of a whole contest."""
 
-    seating: int
-    side: int
-    """The policy's place in the seating."""
-    deal: int | None
-    """None if `act_batch` failed on several deals together, and on none of them alone."""
+    figures: dict[Any, Array] = field(default_factory=dict)
+    """Each has a row for each deal."""
+    alike: bool = True
+    conduct: dict[str, Conduct] = field(default_factory=dict)
 
 
 def check_effort(deals: int, workers: int) -> tuple[int, int]:
     return check_whole("deals", deals, 1, MAX_DEALS), check_whole("workers", workers, 1, MAX_THREADS)
-
-
-def count_places(game: Game) -> int:
-    """How many policies a seating has."""
-    return game.num_seats if game.traits.cooperative else game.num_sides
 
 
 def play_duplicate(
@@ -86,45 +110,81 @@ def play_duplicate(
     tested: Sequence[tuple[int, ...]] = (),
     record: bool = False,
 ) -> Figures:
-    """`play_deals`, for a `summarise` that gives wins and points."""
-
-    def by_name(chunk: Outcomes) -> dict[str, Array]:
-        return dict(zip(("wins", "points"), summarise(chunk), strict=True))
-
-    figures, alike = play_deals(game, seatings, by_name, deals, seed, workers, report, tested, record)
-    return Figures(figures["wins"], figures["points"], alike)
+    """`play_deals`, for seatings of policies and a `summarise` that gives wins and points."""
+    contest = replace(_contest_of(game, seatings, tested, seed), record=record)
+    totals = play_deals(contest, lambda chunk: dict(enumerate(summarise(chunk))), deals, workers, report)
+    return Figures(totals.figures[0], totals.figures[1], totals.alike)
 
 
 def play_deals(
-    game: Game,
-    seatings: Sequence[Seating],
-    summarise: Callable[[Outcomes], Mapping[str, Array]],
+    contest: Contest,
+    summarise: Callable[[Outcomes], Mapping[Any, Array]],
     deals: int,
-    seed: int,
     workers: Workers,
     report: Progress,
-    tested: Sequence[tuple[int, ...]] = (),
-    record: bool = False,
-    all_in_equity: bool = False,
-) -> tuple[dict[str, Array], bool]:
-    """Play every deal under every seating. Return what `summarise` makes of each deal, and `Outcomes.alike`.
+    given: Mapping[str, Any] = {},
+    concurrency: int = 1,
+    journal: Journal | None = None,
+) -> Totals:
+    """Play every deal under every seating, and keep what `summarise` makes of each.
 
-    `tested` lists, for each seating, the places of the policies under test; by default all places. Seatings
-    with the same list are a group. Within a group the untested places get the same random streams, so that
-    their luck cancels.
+    Args:
+        contest: What is played.
+        summarise: Gives arrays with a row for each deal of a chunk.
+        deals: How many.
+        workers: They play, unless there is a language model or a program.
+        report: Told of the progress.
+        given: By role: how each policy was named.
+        concurrency: For language models and programs.
+        journal: Keeps the games, and gives back those that it has.
     """
-    deals = check_whole("deals", deals, 1, MAX_DEALS)
-    figures: defaultdict[str, Array] = defaultdict(lambda: np.empty(deals))
-    alike = True
-    play = partial(play_chunk, game, seatings, tested, seed, record=record, all_in_equity=all_in_equity)
-    tasks = ((span, partial(play, span)) for span in chunks_of(deals))
-    with workers:
-        for span, chunk in workers.run(tasks):
+    deals, totals = check_whole("deals", deals, 1, MAX_DEALS), Totals()
+    chunks = (
+        _singly(contest, deals, concurrency, workers.threads, journal)
+        if contest.agents()
+        else _in_chunks(contest, deals, workers, given, journal)
+    )
+    done = 0
+    with closing(chunks):
+        for played in chunks:
+            span, chunk = played[0].deals, Outcomes.of(contest, played)
             for name, values in summarise(chunk).items():
-                figures[name][span.start : span.stop] = values
-            alike &= chunk.alike
-            report(span.stop / deals, f"{span.stop:,} deals")
-    return dict(figures), alike
+                if name not in totals.figures:
+                    totals.figures[name] = np.empty((deals, *values.shape[1:]), values.dtype)
+                totals.figures[name][span.start : span.stop] = values
+            totals.alike &= chunk.alike
+            add_conduct(totals.conduct, chunk.conduct)
+            done += len(span)
+            report(done / deals, f"{done:,} deals")
+    return totals
+
+
+def _singly(
+    contest: Contest, deals: int, concurrency: int, threads: int, journal: Journal | None
+) -> Generator[list[Games], None, None]:
+    with GameByGame([(contest, journal)], deals, concurrency, threads) as games:
+        for _, result in games.results():
+            if isinstance(result, DealFault):
+                raise result
+            yield result
+
+
+def _in_chunks(
+    contest: Contest, deals: int, workers: Workers, given: Mapping[str, Any], journal: Journal | None
+) -> Generator[list[Games], None, None]:
+    carried = {
+        role: workers.carry(each, given.get(role), contest.game) for role, each in contest.policies.items()
+    }
+    play = partial(play_seatings, replace(contest, policies=carried))
+    saved = {span: found for span in chunks_of(deals) if (found := journal.take_all(span))} if journal else {}
+    with workers:
+        fresh = workers.run((span, partial(play, span)) for span in chunks_of(deals) if span not in saved)
+        for span in chunks_of(deals):
+            played = saved.get(span) or next(fresh)[1]
+            if journal and span not in saved:
+                for games in played:
+                    journal.add(games)
+            yield played
 
 
 def chunks_of(deals: int) -> Iterator[range]:
@@ -139,43 +199,19 @@ def play_chunk(
     deals: range,
     warm_up: bool = False,
     record: bool = False,
-    all_in_equity: bool = False,
 ) -> Outcomes:
     """Play these deals under each seating in turn. `warm_up` keeps compiling out of the times."""
-    tables, replays = (RecordedTables if record else Tables)(game, len(deals)), []
-    seats, sides, places = range(game.num_seats), game.num_sides, count_places(game)
-    wins, scores, last_rewards = np.empty((3, len(deals), len(seatings), sides))
-    expected = np.empty_like(scores) if all_in_equity else None
-    effort = np.zeros((len(seatings), places, 2))
-    endings: defaultdict[tuple[int, ...], set[bytes]] = defaultdict(set)
-    for number, seating in enumerate(seatings):
-        tables.seed(derive(seed, "arena"), deals.start)  # apart from the deals of any environment's seed
-        tables.begin(tables.rows)
-        players = [ArenaPlayer(seating[seat % places], game, warm_up) for seat in seats]
-        group = tested[number] if tested else tuple(range(places))
-        streams = [
-            policy_stream(seed, deals.start, number if seat % places in group else str(group), seat)
-            for seat in seats
-        ]
-        try:
-            play_to_the_end(tables, players, streams)
-        except SeatFault as fault:
-            deal = None if fault.row is None else deals[fault.row]
-            where = f"deals {deals[0]} to {deals[-1]}" if deal is None else f"deal {deal}"
-            error = DealFault(f"{fault} ({game}, seed {seed}, {where})")
-            error.seating, error.side, error.deal = number, fault.seat % places, deal
-            raise error from fault.__cause__
-        for seat, player in enumerate(players):
-            effort[number, seat % places] += player.seconds, player.moves
-        wins[:, number], scores[:, number] = win_shares(tables), tables.states["scores"][:, :sides]
-        last_rewards[:, number] = tables.states["rewards"][:, :sides]
-        if expected is not None:
-            expected[:, number] = expected_points(tables)
-        endings[group].add(tables.states.view(np.uint8).tobytes())
-        if isinstance(tables, RecordedTables):
-            replays.append(tables.replays())
-    alike = all(len(group) == 1 for group in endings.values())
-    return Outcomes(wins, scores, last_rewards, alike, effort, replays, expected)
+    contest = replace(_contest_of(game, seatings, tested, seed), warm_up=warm_up, record=record)
+    return Outcomes.of(contest, play_seatings(contest, deals))
+
+
+def _contest_of(
+    game: Game, seatings: Sequence[Seating], tested: Sequence[tuple[int, ...]], seed: int
+) -> Contest:
+    policies = {str(id(policy)): policy for seating in seatings for policy in seating}
+    return Contest(
+        game, policies, Lineup([[str(id(each)) for each in row] for row in seatings], tested), seed
+    )
 
 
 def one_against_all(policy: Policy, opponent: Policy, sides: int) -> list[Seating]:

@@ -37,7 +37,7 @@ def check_equity(game: Game, wanted: Any) -> bool:
 
 
 def expected_points(tables: Tables) -> Array:
-    """[game, side] of finished games."""
+    """[game, side] of finished games. Those that were forfeited get zeros."""
     points = np.zeros((len(tables.rows), MAX_SEATS))
     _averager(tables.game.spec)(tables.copy().states, points)  # a kernel may deal on in the state it gets
     if not np.isfinite(points).all():
@@ -52,6 +52,7 @@ def _averager(spec: GameSpec) -> Callable[[Array, Array], None]:
     @allocating_driver
     def average(states: Array, points: Array) -> None:
         for row in range(len(states)):
-            of_one(states[row], points[row])
+            if not states[row].forfeit:
+                of_one(states[row], points[row])
 
     return guarded(spec, average)

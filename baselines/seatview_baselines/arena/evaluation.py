@@ -1,29 +1,35 @@
 """Score one policy against another."""
 
 import os
+from collections.abc import Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import Any
 
-from seatview._support.console import progress_bar
-from seatview.core import Array
 from seatview.core.rng import check_seed
-from seatview.engine.game import GameLike, load_game
+from seatview.engine.game import Game, GameLike
 from seatview.engine.policy import policy_name
+from seatview.errors import InvalidInput
 from seatview_baselines.arena.cooperation import CooperativeReport, shared_means
-from seatview_baselines.arena.duplicate import (
-    Outcomes,
-    count_places,
-    one_against_all,
-    play_deals,
-    step_between,
-)
+from seatview_baselines.arena.duplicate import Outcomes, step_between
 from seatview_baselines.arena.equity import check_equity
-from seatview_baselines.arena.figures import deal_figures
+from seatview_baselines.arena.figures import deal_figures, game_outcomes
+from seatview_baselines.arena.games import Contest
 from seatview_baselines.arena.intervals import Interval, mean_interval, share_interval
 from seatview_baselines.arena.recording import ReplayFolder
 from seatview_baselines.arena.report import Report, signed, widest_pay
+from seatview_baselines.arena.running import ContestRun, Finished, Summary
+from seatview_baselines.arena.seatings import (
+    OPPONENT,
+    PARTNER,
+    POLICY,
+    Lineup,
+    beside_partner,
+    count_places,
+    in_each_place,
+)
 from seatview_baselines.arena.stakes import StakesReport, in_milli_stakes, is_for_stakes, stakes_fields
+from seatview_baselines.arena.terms import Terms, read_terms
 from seatview_baselines.arena.workers import Workers
 from seatview_baselines.loading import load
 
@@ -44,11 +50,12 @@ class Result(Report):
 
     def __str__(self) -> str:
         (low, high), (fewest, most) = self.win_share_ci, self.points_ci
-        return (
-            f"{self.policy} against {self.opponent} in {self.setting}\n"
-            f"  win share {self.win_share:6.1%}  (95%: {low:.1%} to {high:.1%}; par {self.par:.1%})\n"
-            f"  points    {self.points:+6.2f}  (95%: {fewest:+.2f} to {most:+.2f})"
-        )
+        lines = [
+            f"{self.policy} against {self.opponent} in {self.setting}",
+            f"  win share {self.win_share:6.1%}  (95%: {low:.1%} to {high:.1%}; par {self.par:.1%})",
+            f"  points    {self.points:+6.2f}  (95%: {fewest:+.2f} to {most:+.2f})",
+        ]
+        return "\n".join(lines + self.conduct_lines())
 
 
 @dataclass(frozen=True)
@@ -66,7 +73,7 @@ class StakesResult(StakesReport, Result):
             *self.stake_line(self.milli_stakes, self.milli_stakes_ci),
             "  win share {:8.1%}  (95%: {:.1%} to {:.1%})".format(self.win_share, *self.win_share_ci),
         ]
-        return "\n".join(lines + [self.equity_note()] * self.all_in_equity)
+        return "\n".join(lines + [self.equity_note()] * self.all_in_equity + self.conduct_lines())
 
 
 @dataclass(frozen=True)
@@ -91,6 +98,7 @@ class CooperativeResult(CooperativeReport):
                 "  score   {:6.2f}  (95%: {:.2f} to {:.2f})".format(self.points, *self.points_ci),
                 share("perfect", self.perfect_share, *self.perfect_share_ci, self.most_points),
                 share("lost", self.lost_share, *self.lost_share_ci, self.least_points),
+                *self.conduct_lines(),
             ]
         )
 
@@ -98,14 +106,19 @@ class CooperativeResult(CooperativeReport):
 def evaluate(
     game: GameLike,
     policy: Any,
-    opponent: Any,
+    opponent: Any = None,
     deals: int = 2000,
     seed: int = 0,
     *,
+    partner: Any = None,
+    on_illegal: str = "raise",
+    timeout: float | None = None,
+    concurrency: int = 1,
     workers: int = 1,
     executor: Executor | None = None,
     all_in_equity: bool = False,
     replays: str | os.PathLike[str] | None = None,
+    out: str | os.PathLike[str] | None = None,
     progress: bool = False,
     **options: Any,
 ) -> Result | Any:  # a union of the two would make every typed caller narrow it
@@ -117,54 +130,85 @@ def evaluate(
     Args:
         game: A name, a spec or a loaded game.
         policy: Anything that `load` takes.
-        opponent: The same.
+        opponent: The same. A cooperative game needs none if there is a partner.
         deals: How many deals, each played under every seating. With `match=True` a "deal" is a whole match.
         seed: Decides the deals and the policies' random streams.
+        partner: With it, `policy` takes one seat, each in turn, and the partner the rest of that side. In a
+            cooperative game that is all the other seats.
+        on_illegal: What a move that is illegal, late or never made does. "raise" ends the evaluation with a
+            `PolicyError`. With "forfeit" its side loses that game, and the result counts it.
+        timeout: The seconds that any policy has for a move.
+        concurrency: How many requests to language models, or games with programs, go on at once.
         workers: Threads. They do not change the result.
         executor: Plays in place of the threads, with the same result.
         all_in_equity: Average each deal's points over the chance that came after its last decision. The
             estimate stays unbiased, and is less noisy. The game needs `expected_points`.
         replays: A folder that gets a file for each game.
+        out: A folder that keeps the games as they end, with a language model's transcripts, and gets the
+            result. The same call resumes from it.
         progress: Show a bar.
         **options: The game's options.
     """
-    loaded, seed = load_game(game, **options), check_seed(seed)
-    all_in_equity = check_equity(loaded, all_in_equity)
-    a, b, places = load(policy, loaded), load(opponent, loaded), count_places(loaded)
-    crew = Workers(workers, executor)
-    seatings = one_against_all(crew.carry(a, policy, loaded), crew.carry(b, opponent, loaded), places)
-    folder = None if replays is None else ReplayFolder(replays, loaded, policy_name(a), policy_name(b), deals)
+    loaded, terms = read_terms(game, options, Terms(partner, on_illegal, timeout, concurrency, out))
+    seed, all_in_equity = check_seed(seed), check_equity(loaded, all_in_equity)
+    given, lineup = _seated(loaded, policy, opponent, terms.partner)
+    policies, crew = {role: load(each, loaded) for role, each in given.items()}, Workers(workers, executor)
+    contest = Contest(loaded, policies, lineup, seed, all_in_equity=all_in_equity, record=replays is not None)
+    names = policy_name(policies[POLICY]), policy_name(policies[OPPONENT if OPPONENT in given else PARTNER])
 
-    def summarise(chunk: Outcomes) -> dict[str, Array]:
-        if folder:
-            folder.save(chunk.replays)
-        return deal_figures(loaded, chunk)
-
-    names: dict[str, Any] = {"policy": policy_name(a), "opponent": policy_name(b)}
-    title = (" with " if loaded.traits.cooperative else " against ").join(names.values())
-    with progress_bar(title, progress) as report:
-        figures, alike = play_deals(
-            loaded, seatings, summarise, deals, seed, crew, report, (), bool(folder), all_in_equity
+    with ContestRun(contest, given, terms, deals) as run:
+        players = [contest.names(n) for n in range(len(lineup.seatings)) if PARTNER in given]
+        folder = (
+            None if replays is None else ReplayFolder(replays, loaded, *names, deals, players, run.is_resumed)
         )
 
-    wins, points = figures["wins"], figures["points"]
-    if loaded.traits.cooperative:
-        heading = CooperativeReport.heading(loaded, len(points), places, seed)
-        return CooperativeResult(**heading, **names, **shared_means(loaded, figures))
-    step = step_between(a, b, alike, places)
+        def summarise(chunk: Outcomes) -> Summary:
+            if folder:
+                folder.save(chunk.replays)
+            return deal_figures(loaded, chunk), game_outcomes(loaded, chunk)
+
+        title = (" with " if loaded.traits.cooperative else " against ").join(names)
+        finished = run.play(summarise, crew, title, progress)
+        return run.keep(_result(contest, finished, {"policy": names[0], "opponent": names[1]}), finished)
+
+
+def _seated(game: Game, policy: Any, opponent: Any, partner: Any) -> tuple[dict[str, Any], Lineup]:
+    """The policies that play, by role, and where they sit."""
+    if game.traits.cooperative and partner is not None:
+        return {POLICY: policy, PARTNER: partner}, Lineup(in_each_place(POLICY, PARTNER, game.num_seats))
+    if opponent is None:
+        other = "a second policy, for the other seats" if game.traits.cooperative else "an opponent"
+        raise InvalidInput(f"An evaluation in {game} needs {other}, such as random.")
+    given, seatings = (
+        {POLICY: policy, OPPONENT: opponent},
+        in_each_place(POLICY, OPPONENT, count_places(game)),
+    )
+    if partner is None:
+        return given, Lineup(seatings)
+    return given | {PARTNER: partner}, Lineup(beside_partner(game, seatings, {POLICY}))
+
+
+def _result(contest: Contest, finished: Finished, names: Mapping[str, Any]) -> Result | CooperativeResult:
+    game, figures, seatings = contest.game, finished.figures, len(contest.lineup.seatings)
+    wins, points, named = figures["wins"], figures["points"], {**names, **finished.terms}
+    if game.traits.cooperative:
+        heading = CooperativeReport.heading(game, len(points), seatings, contest.seed)
+        return CooperativeResult(**heading, **named, **shared_means(game, figures))
+    policy, *others = contest.policies.values()
+    step = max(step_between(policy, other, finished.alike, seatings) for other in others)
     fields: dict[str, Any] = {
-        **Report.heading(loaded, len(points), places, seed),
-        **names,
-        "par": 1 / places,
+        **Report.heading(game, len(points), seatings, contest.seed),
+        **named,
+        "par": 1 / game.num_sides,
         "win_share": float(wins.mean()),
         "win_share_ci": share_interval(wins, step),
         "points": float(points.mean()),
-        "points_ci": mean_interval(points, step, widest_pay(loaded)),
+        "points_ci": mean_interval(points, step, widest_pay(game)),
     }
-    if not is_for_stakes(loaded, all_in_equity):
+    if not is_for_stakes(game, contest.all_in_equity):
         return Result(**fields)
     return StakesResult(
         **fields,
-        **stakes_fields(loaded, [figures], all_in_equity),
-        **in_milli_stakes(loaded, fields["points"], fields["points_ci"]),
+        **stakes_fields(game, [figures], contest.all_in_equity),
+        **in_milli_stakes(game, fields["points"], fields["points_ci"]),
     )

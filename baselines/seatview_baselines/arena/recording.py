@@ -22,35 +22,52 @@ class RecordedTables(Tables):
     def begin(self, rows: Array) -> None:
         super().begin(rows)
         self._starts = clone(self.states)
-        self._actions: list[list[int]] = [[] for _ in self.rows]
+        self.actions: list[list[int]] = [[] for _ in self.rows]
 
     def play(self, rows: Array, actions: Array) -> None:
         super().play(rows, actions)
         for row, action in zip(rows.tolist(), actions.tolist(), strict=True):
-            self._actions[row].append(action)
+            if action >= 0:  # a forfeit shows in the state
+                self.actions[row].append(action)
 
     def replays(self) -> list[Replay]:
         return [
-            Replay.of(self.game, self._starts[row : row + 1], actions)
-            for row, actions in enumerate(self._actions)
+            Replay.of(self.game, self._starts[row : row + 1], actions, self.states["forfeit"][row].item())
+            for row, actions in enumerate(self.actions)
         ]
 
 
 class ReplayFolder:
     """Holds `deal-0007-side-1.json`, in which the policy has side 1 of deal 7, and its like.
 
-    In a cooperative game it has a seat, and the name is `deal-0007-seat-1.json`.
+    With a partner or in a cooperative game it has a seat, and the name is `deal-0007-seat-1.json`.
+
+    Args:
+        path: The folder. It may hold replays only if the evaluation is `resumed`.
+        game: The game.
+        policy: The name of the policy.
+        opponent: That of the opponent.
+        deals: How many there are.
+        players: The names by seating and seat, if there are others than those two.
+        resumed: Whether the evaluation goes on from saved work.
     """
 
     def __init__(
-        self, path: str | os.PathLike[str], game: Game, policy: str, opponent: str, deals: int
+        self,
+        path: str | os.PathLike[str],
+        game: Game,
+        policy: str,
+        opponent: str,
+        deals: int,
+        players: Sequence[tuple[str, ...]] = (),
+        resumed: bool = False,
     ) -> None:
         self._digits = len(str(check_whole("With replays, deals", deals, 1, MAX_DEALS) - 1))
         self._place, places = (
-            ("seat", game.num_seats) if game.traits.cooperative else ("side", game.num_sides)
+            ("seat", game.num_seats) if game.traits.cooperative or players else ("side", game.num_sides)
         )
         self._path, seats = user_path(path), range(game.num_seats)
-        self._players = [
+        self._players = players or [
             tuple(policy if seat % places == own else opponent for seat in seats) for own in range(places)
         ]
         try:
@@ -60,7 +77,7 @@ class ReplayFolder:
             )
         except OSError as error:
             raise InvalidInput(f"Cannot make the folder {path}: {error.strerror}.") from None
-        if taken:
+        if taken and not resumed:
             raise InvalidInput(f"{path} already holds replays. Name another folder.")
 
     def save(self, by_side: Sequence[Sequence[Replay]]) -> None:

@@ -50,6 +50,11 @@ class Workers:
         if isinstance(self._executor, DaemonThreads):
             self._executor.shutdown()
 
+    @property
+    def threads(self) -> int:
+        """Its own, which an executor's are not."""
+        return self._count
+
     def carry(self, policy: Policy, given: Any, game: Game) -> Policy:
         """The policy, or for other processes a stand-in that unpickles as it. `given` is how it was named."""
         return pickling.wrap(policy, given, game) if self._remote else policy

@@ -22,6 +22,11 @@ class ExpertPolicy(MixedPolicy):
         super().__init__(game, format_call("expert", {"folder": folder} if folder else {}))
         self.inner, self._folder = inner, folder and folder.absolute()
 
+    @property
+    def folder(self) -> Path:
+        """Where its data is, if it has any."""
+        return self._folder or SHIPPED / self.game.name
+
     def softened(self) -> MixedPolicy:
         return self.inner.softened()
 

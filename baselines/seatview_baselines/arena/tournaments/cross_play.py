@@ -46,7 +46,10 @@ class CrossPlayMatrices(CooperativeReport):
 
     def notes(self) -> list[str]:
         """What a reader must know beyond the tables."""
-        return [each.note("with") for each in self.failures]
+        return self.conduct_lines() + [each.note("with") for each in self.failures]
+
+    def _name_of(self, key: str) -> str:
+        return key
 
     def __str__(self) -> str:
         heading = (

@@ -101,7 +101,7 @@ def _document(result: Standings | CrossPlayMatrices, body: str, style: str = "")
 </head>
 <body>
 <h1>Tournament: {game}</h1>
-<p>{result.deals:,} duplicate {result.unit} for each pairing, seed {result.seed}.
+<p>{result.deals:,} duplicate {result.unit} for each pairing, seed {result.seed}{_text(result.terms_text)}.
 {_text(result.game_id)}, seatview {seatview.__version__}. Intervals are 95%, over {result.unit}.</p>
 {body}
 {f'<h2>Notes</h2><ul id="notes">{notes}</ul>' if notes else ""}

@@ -1,6 +1,6 @@
 """One policy against another, a chunk of deals at a time."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,8 +8,19 @@ import numpy as np
 from seatview.core import Array
 from seatview.engine.game import Game
 from seatview.engine.policy import Policy
-from seatview_baselines.arena.duplicate import DealFault, count_places, one_against_all, play_chunk
+from seatview_baselines.arena.conduct import Conduct
+from seatview_baselines.arena.duplicate import Outcomes
 from seatview_baselines.arena.figures import deal_figures
+from seatview_baselines.arena.games import Contest, DealFault, Games, play_seatings
+from seatview_baselines.arena.seatings import (
+    OPPONENT,
+    PARTNER,
+    POLICY,
+    Lineup,
+    both_beside_partner,
+    count_places,
+    in_each_place,
+)
 
 
 @dataclass(frozen=True)
@@ -23,6 +34,15 @@ class Played:
     """[the policy or its opponent, seconds or moves]"""
     further: Mapping[str, Array] = field(default_factory=dict)
     """The other `deal_figures`, by name."""
+    conduct: Mapping[str, Conduct] = field(default_factory=dict)
+    """By role, of those that have anything to count."""
+
+    @classmethod
+    def of(cls, contest: Contest, played: Sequence[Games]) -> "Played":
+        chunk, roles = Outcomes.of(contest, played), np.array(contest.lineup.seatings)
+        effort = np.array([chunk.effort[roles == role].sum(axis=0) for role in (POLICY, OPPONENT)])
+        figures = deal_figures(contest.game, chunk)
+        return cls(figures.pop("wins"), figures.pop("points"), chunk.alike, effort, figures, chunk.conduct)
 
 
 @dataclass(frozen=True)
@@ -31,21 +51,31 @@ class Fault:
     deal: int | None
     chunk: range
     message: str
+    by_partner: bool = False
+
+    @classmethod
+    def of(cls, contest: Contest, fault: DealFault, deals: range) -> "Fault":
+        role = contest.role(fault.seating, fault.side)
+        return cls(role == OPPONENT, fault.deal, deals, str(fault), role == PARTNER)
 
 
-def play_pair(
-    game: Game, policy: Policy, opponent: Policy, seed: int, deals: range, all_in_equity: bool = False
-) -> Played | Fault:
-    """The very games that `evaluate` plays."""
-    seatings = one_against_all(policy, opponent, count_places(game))
+def pair_lineup(game: Game, has_partner: bool) -> Lineup:
+    """That of `evaluate`. With a partner it is that of `compare`, so that the two meet on equal terms."""
+    seatings = in_each_place(POLICY, OPPONENT, count_places(game))
+    return both_beside_partner(game, seatings, {POLICY, OPPONENT}) if has_partner else Lineup(seatings)
+
+
+def play_span(contest: Contest, deals: range) -> Played | Fault:
     try:
-        chunk = play_chunk(game, seatings, (), seed, deals, warm_up=True, all_in_equity=all_in_equity)
+        return Played.of(contest, play_seatings(contest, deals))
     except DealFault as fault:
-        return Fault(fault.side != fault.seating, fault.deal, deals, str(fault))
-    alone = np.eye(len(seatings), dtype=bool)
-    effort = np.array([chunk.effort[alone].sum(axis=0), chunk.effort[~alone].sum(axis=0)])
-    figures = deal_figures(game, chunk)
-    return Played(figures.pop("wins"), figures.pop("points"), chunk.alike, effort, figures)
+        return Fault.of(contest, fault, deals)
+
+
+def play_pair(game: Game, policy: Policy, opponent: Policy, seed: int, deals: range) -> Played | Fault:
+    """The very games that `evaluate` plays under the default terms."""
+    policies = {POLICY: policy, OPPONENT: opponent}
+    return play_span(Contest(game, policies, pair_lineup(game, False), seed, warm_up=True), deals)
 
 
 @dataclass(eq=False)
@@ -62,6 +92,8 @@ class Pairing:
     fault: Fault | None = None
     """That of the earliest chunk."""
     further: dict[str, Array] = field(default_factory=dict)
+    conduct: dict[int, Mapping[str, Conduct]] = field(default_factory=dict)
+    """By the first deal of each chunk that has any."""
 
     def figures(self) -> dict[str, Array]:
         """All of its `deal_figures`."""
@@ -75,6 +107,8 @@ class Pairing:
                 values[span] = result.further[name]
             self.alike &= result.alike
             self.effort += result.effort
+            if result.conduct:
+                self.conduct[deals.start] = result.conduct
         elif not self.fault or deals.start < self.fault.chunk.start:
             self.fault = result
 

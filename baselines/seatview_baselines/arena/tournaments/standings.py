@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from seatview._support.naming import printable
+from seatview_baselines.arena.conduct import abridged
 from seatview_baselines.arena.intervals import Interval
 from seatview_baselines.arena.report import Report
 from seatview_baselines.arena.stakes import StakesReport
@@ -28,9 +29,7 @@ class Failure:
 
     def note(self, relation: str) -> str:
         """`relation` is `against` or `with`."""
-        error = self.error
-        if len(error) > _LONGEST_ERROR:  # its end has the seed and the deal
-            error = f"{error[: _LONGEST_ERROR // 2]} ... {error[-_LONGEST_ERROR // 2 :]}"
+        error = abridged(self.error, _LONGEST_ERROR)
         return printable(
             f"Failed: {self.policy} {relation} {self.opponent}. {error}. To see it again: {self.reproduce}"
         )
@@ -86,7 +85,11 @@ class Standings(Report):
         for winner in dict.fromkeys(winner for winner, _ in self.sweeps):
             losers = ", ".join(loser for other, loser in self.sweeps if other == winner)
             notes.append(f"Sweep: {winner} won every game against {losers}. The true gap may be any wider.")
-        return [printable(note) for note in notes] + [each.note("against") for each in self.failures]
+        failures = [each.note("against") for each in self.failures]
+        return [*map(printable, notes), *self.conduct_lines(), *failures]
+
+    def _name_of(self, key: str) -> str:
+        return key
 
     def __str__(self) -> str:
         heading = f"{self.setting}. Win share of row against column; par {self.par:.1%}."

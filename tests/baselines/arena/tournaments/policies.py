@@ -14,6 +14,10 @@ def lowest(obs, rng):
     return legal_ids(obs)[0]
 
 
+def highest(obs, rng):
+    return legal_ids(obs)[-1]
+
+
 def sometimes_illegal(obs, rng):
     return 0 if rng.random() < 0.0002 else lowest(obs, rng)
 

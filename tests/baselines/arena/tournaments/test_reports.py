@@ -10,6 +10,7 @@ import subprocess
 import pytest
 
 import seatview_baselines as baselines
+from seatview_baselines.arena import delivery
 from seatview_baselines.arena.tournaments import command
 from tests.baselines.arena.tournaments.policies import Named
 
@@ -111,7 +112,7 @@ def test_the_files_are_written_even_if_the_table_cannot_be_printed(tmp_path, mon
     def print_report(result, as_json):
         str(result).encode("cp1252")
 
-    monkeypatch.setattr(command, "print_report", print_report)
+    monkeypatch.setattr(delivery, "print_report", print_report)
     files = {"csv": tmp_path / "table.csv", "html": tmp_path / "page.html"}
     with pytest.raises(UnicodeEncodeError):
         command.tournament_command("dominoes", "random", Named("高手"), deals=2, **files)
