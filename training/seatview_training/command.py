@@ -53,7 +53,7 @@ def train_command(
         seed: Decides the deals, the first weights and the sampled moves. By default, 0.
         config: A TOML file of settings, such as a run's settings.toml.
         opponent: self, past or a policy. For a mix: --opponent self=3 --opponent heuristic=1.
-        clone: A policy to imitate at the start, or none.
+        clone: A policy to imitate at the start, a file from `seatview collect`, or none.
         network: mlp, moves, gru, or module:attribute for your own.
         device: cpu or cuda.
         workers: Threads for the games and the network. More than one pay only on idle cores.

@@ -1,6 +1,8 @@
 """All that learning changes: the actor, the critic, the magnet, past copies and the optimiser."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -102,6 +104,24 @@ class Learner:
     def live_policy(self, greedy: bool) -> TrainedPolicy:
         """The actor as a policy that changes as it learns."""
         return new_policy(self._game, self.actor, greedy, "learner")
+
+    @contextmanager
+    def taught(self, played: Experience, depths: Tensor) -> Iterator[None]:
+        """Inside, it can learn from rows that its `Rollouts` did not write, all of them usable.
+
+        They are one seat's decisions after another's, and `depths` counts each seat's from 0.
+        """
+        own = self._notes_on(played, depths)
+        usual = {name: getattr(self, name) for name in own}
+        vars(self).update(own)
+        try:
+            yield
+        finally:
+            vars(self).update(usual)
+
+    def _notes_on(self, played: Experience, depths: Tensor) -> dict[str, Any]:
+        """Those of its attributes that its `Rollouts` would have written."""
+        return {}
 
     def minibatches(self, played: Experience, count: int) -> list[Tensor]:
         """The usable rows, shuffled and cut into so many parts."""

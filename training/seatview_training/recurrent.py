@@ -1,5 +1,7 @@
 """Learning with a network that has memory, by backpropagation through each seat's decisions in a rollout."""
 
+from typing import Any
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -16,7 +18,7 @@ _NO_ROW = -1
 
 
 class RecurrentLearner(Learner):
-    """`RecurrentRollouts` keeps these three, by the rows of its Experience."""
+    """`RecurrentRollouts` keeps these four, by the rows of its Experience."""
 
     memories: Tensor
     """The seat's memory before the decision."""
@@ -24,12 +26,13 @@ class RecurrentLearner(Learner):
     """The row of the seat's decision before, if that is of the same episode and rollout."""
     depths: Tensor
     """How many decisions lie before it along `previous`."""
+    games: Tensor
+    """The number of its game."""
 
     def minibatches(self, played: Experience, count: int) -> list[Tensor]:
         """Each has all the decisions of some games, in the order of their depth."""
         rows = played.usable[self.depths[played.usable].argsort(stable=True)]
-        games = self.settings.learner_envs
-        groups = (torch.randperm(games) % count)[rows % games]
+        groups = (torch.randperm(self.settings.learner_envs) % count)[self.games[rows]]
         return [rows[groups == group] for group in range(count)]
 
     def recall(
@@ -48,6 +51,11 @@ class RecurrentLearner(Learner):
         with mixed_precision(self.settings):
             logits, _ = self._unroll(self._magnet, played, rows)
         return masked_log_probs(logits.float(), played.masks[rows].to(self.device))
+
+    def _notes_on(self, played: Experience, depths: Tensor) -> dict[str, Any]:
+        games = (depths == 0).cumsum(0) % self.settings.learner_envs
+        memories = torch.zeros(1, self.memory_size).expand(len(depths), -1)
+        return {"memories": memories, "previous": played.usable - 1, "depths": depths, "games": games}
 
     def _evaluate_rows(self, played: Experience, rows: Tensor) -> tuple[Tensor, Tensor]:
         with mixed_precision(self.settings):
@@ -77,6 +85,7 @@ class RecurrentRollouts(Rollouts):
         self._of_a_decision["memories"] = self._memories = np.zeros((*shape, size), np.float32)
         self._carried["memories"] = np.zeros((0, size), np.float32)
         self._previous, self._depths = np.zeros((2, *shape), np.int64)
+        learner.games = torch.arange(self._seats.size) % self.batch.num_envs
         learner.memories, learner.previous, learner.depths = (
             torch.from_numpy(each).flatten(0, 1) for each in (self._memories, self._previous, self._depths)
         )

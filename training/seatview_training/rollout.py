@@ -36,7 +36,7 @@ class Rollouts:
         self._stop = self._start + settings.rollout
         # Points are brought near the size of a win, for which the settings are made.
         rules = game.rules_record
-        self._scale = (
+        self.reward_scale = (
             1.0 if paid.rules.reward == "win" else 1 / max((rules.most_points - rules.least_points) / 4, 1)
         )
 
@@ -82,14 +82,14 @@ class Rollouts:
             self._seats,
             self._decided,
             self._values,
-            self._rewards[span] * self._scale,
+            self._rewards[span] * self.reward_scale,
             self._done[span],
             settings.discount,
             settings.gae_lambda,
         )
         unsettled = self._decided[span] & ~credit.settled
         times, games = np.nonzero(unsettled)
-        self._carried = self._carry(times, games, credit.earned[unsettled] / self._scale)
+        self._carried = self._carry(times, games, credit.earned[unsettled] / self.reward_scale)
         kept = self._observations, self._masks, self._states, self._actions, self._log_probs
         arrays = *(array[span] for array in kept), credit.advantages, credit.advantages + self._values[span]
         usable = torch.from_numpy(np.flatnonzero(credit.settled))

@@ -10,6 +10,7 @@ from seatview.core import Array
 from seatview.engine.game import Game
 from seatview.engine.policy import Player, Policy, find_policy, has_memory, is_recurrent
 from seatview.engine.tables import Observation
+from seatview_baselines.datasets.dataset import names_a_dataset
 from seatview_training.config.settings import PAST, SELF, Settings
 from seatview_training.networks.policy import policy_of
 
@@ -41,7 +42,8 @@ class Seating:
         }
         self._sources: dict[tuple[int, int], object] = {}
         self._teams = game.num_sides if game.num_sides > 1 else game.num_seats
-        self.teacher = None if settings.clone is None else Player(find_policy(settings.clone, game), game)
+        is_taught = settings.clone is not None and not names_a_dataset(settings.clone)
+        self.teacher = Player(find_policy(settings.clone, game), game) if is_taught else None
         self.drawn = np.zeros((3, settings.learner_envs), np.int64)
         """For each game: its opponent's place in the pool, which copy or response, and the learner's side."""
 

@@ -119,8 +119,12 @@ def load_dataset(file: str | os.PathLike[str], game: GameLike | None = None) -> 
     return Dataset(path, own, tuple(map(str, policies)), decisions, columns)
 
 
-def is_parquet(path: Path) -> bool:
-    """Whether it is a file that begins as one does."""
+def names_a_dataset(given: Any) -> bool:
+    """Whether what may be a policy is meant as a dataset: by the file's first bytes, or else by its name."""
+    if not isinstance(given, str | os.PathLike) or os.path.isdir(path := user_path(given)):
+        return False
+    if path.suffix.lower() == ".parquet" and (os.path.exists(path) or " " not in str(given)):
+        return True  # with a space it may be a program and its argument
     if not (os.path.isfile(path) and os.access(path, os.R_OK)):
         return False
     with path.open("rb") as file:

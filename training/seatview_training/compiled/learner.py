@@ -1,5 +1,7 @@
 """A learner whose gradient and Adam step are compiled."""
 
+from typing import Any
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -8,7 +10,8 @@ from seatview._compiler.thread_pool import CHUNK, ThreadPool
 from seatview.core import Array
 from seatview.engine.game import Game
 from seatview_baselines.networks.compiled import CompiledNetwork
-from seatview_baselines.networks.decisions import Decisions
+from seatview_baselines.networks.decisions import Decisions, list_masks, new_decisions, with_room
+from seatview_baselines.networks.features import describe_rows
 from seatview_baselines.networks.layout import aligned_zeros
 from seatview_baselines.networks.policy import TrainedPolicy, new_policy
 from seatview_training.compiled.adam import Adam, step_once, transpose_once
@@ -54,6 +57,32 @@ class CompiledLearner(Learner):
 
     def live_policy(self, greedy: bool) -> TrainedPolicy:
         return new_policy(self._game, self.compiled, greedy, "learner")
+
+    def room_for(self, observations: Array, moves: int) -> Decisions:
+        """For these rows, and so many moves in all. A network without features reads them where they lie."""
+        network = self.compiled
+        if network.features:
+            observations = np.zeros((len(observations), network.context_width), np.float32)
+        return new_decisions(observations, network.move_width, moves)
+
+    def describe(
+        self, pool: ThreadPool, observations: Array, masks: Array, wanted: Array, into: Decisions, offset: int
+    ) -> Decisions:
+        """Write the wanted rows from `offset` on. Return `into`, or the same with more room."""
+        network, before = self.compiled, into.claimed[0]
+        if network.features:
+            describe_rows(pool, network.game, network.features, observations, wanted, into, offset)
+        else:
+            pool.run(list_masks, masks, wanted, into, offset)
+        if (needed := into.claimed[0]) <= len(into.actions):
+            return into
+        into.claimed[0], larger = before, with_room(into, network.move_width, 2 * needed)
+        return self.describe(pool, observations, masks, wanted, larger, offset)
+
+    def _notes_on(self, played: Experience, depths: Tensor) -> dict[str, Any]:
+        observations, masks = played.observations.numpy(), played.masks.numpy()
+        room, wanted = self.room_for(observations, np.count_nonzero(masks)), np.ones(len(masks), bool)
+        return {"decisions": self.describe(ThreadPool(len(masks), 1), observations, masks, wanted, room, 0)}
 
     def descend(
         self, played: Experience, minibatches: list[Tensor], schedule: Schedule, processes: Processes

@@ -5,8 +5,7 @@ import numpy as np
 from seatview._compiler.thread_pool import Job, Shift, take_rows
 from seatview.core import Array, allocating_driver, kernel, local
 from seatview.engine.game import Game
-from seatview_baselines.networks.decisions import Decisions, list_masks, new_decisions, with_room
-from seatview_baselines.networks.features import describe_rows
+from seatview_baselines.networks.decisions import Decisions
 from seatview_baselines.networks.forward import Network, fill_block, forward, logits_of, new_block, softmax
 from seatview_training.compiled.learner import CompiledLearner
 from seatview_training.learner import Diverged
@@ -18,11 +17,8 @@ class CompiledRollouts(Rollouts):
 
     def __init__(self, game: Game, learner: CompiledLearner, process: int = 0) -> None:
         super().__init__(game, learner, process)
-        network, self._rows = learner.compiled, np.arange(self._seats.size).reshape(self._seats.shape)
-        contexts = self._observations
-        if network.features:
-            contexts = np.zeros((*self._seats.shape, network.context_width), np.float32)
-        learner.decisions = new_decisions(contexts.reshape(self._seats.size, -1), network.move_width, 0)
+        self._rows = np.arange(self._seats.size).reshape(self._seats.shape)
+        learner.decisions = learner.room_for(self._observations.reshape(self._seats.size, -1), 0)
         self._columns = tuple(each.reshape(-1) for each in (self._actions, self._log_probs, self._values))
 
     def _threads(self) -> int:
@@ -44,17 +40,9 @@ class CompiledRollouts(Rollouts):
             self._describe(time, self._decided[time])
 
     def _describe(self, time: int, wanted: Array) -> None:
-        learner, pool, offset = self._learner, self.batch.pool, time * self.batch.num_envs
-        network, before = learner.compiled, learner.decisions.claimed[0]
-        if network.features:
-            inputs = network.game, network.features, self._observations[time]
-            describe_rows(pool, *inputs, wanted, learner.decisions, offset)
-        else:
-            pool.run(list_masks, self._masks[time], wanted, learner.decisions, offset)
-        if (needed := learner.decisions.claimed[0]) > len(learner.decisions.actions):
-            learner.decisions.claimed[0] = before
-            learner.decisions = with_room(learner.decisions, network.move_width, 2 * needed)
-            self._describe(time, wanted)
+        learner, seen = self._learner, (self._observations[time], self._masks[time])
+        offset = time * self.batch.num_envs
+        learner.decisions = learner.describe(self.batch.pool, *seen, wanted, learner.decisions, offset)
 
 
 @kernel

@@ -66,7 +66,7 @@ class Settings:
     league_envs: float = 0.5
     """In a league, the share of `num_envs` in which the responses are trained."""
     clone: Any = None
-    """A policy to imitate at the start; `none` for no warm start."""
+    """A policy to imitate at the start, or a file that `collect` wrote; `none` for no warm start."""
     clone_share: float = 0.1
     """The share of the budget that goes to that."""
     clone_learning_rate: float = 0.01
