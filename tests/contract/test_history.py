@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import seatview
-from seatview.audit.contract.episodes import check_replay_files
+from seatview.audit.contract.episodes import check_histories, check_replay_files
 from tests.table import every_variant, legal_ids, playing
 
 LABEL = re.compile(r"\b(?:\d-\d|\d+x\d|[A-J]\d+|[2-9TJQKA][SHDC])\b")
@@ -122,3 +122,8 @@ def test_the_first_deal_of_a_match_reads_as_the_same_deal_played_alone(game):
         match.step(action)
     for alone, told in zip(histories(single), histories(match), strict=True):
         assert told[: len(alone)] == ["Deal 1.", *alone[:-1]]  # the last line names the winner
+
+
+@pytest.mark.parametrize("name", ["dominoes", "gin_rummy"])
+def test_the_audit_follows_a_history_from_one_deal_to_the_next(name):
+    check_histories(seatview.load(name, match=True), 0)
