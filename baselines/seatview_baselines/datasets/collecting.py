@@ -1,27 +1,35 @@
 """`collect`: from policies to a file of their play."""
 
 import os
-from collections.abc import Iterator
+import threading
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from seatview._support.console import progress_bar
+from seatview.api.batch import MAX_THREADS
 from seatview.core import Array
 from seatview.core.options import Switch
 from seatview.core.rng import check_seed
-from seatview.engine.game import Game, GameLike, load_game
-from seatview.engine.policy import policy_name
-from seatview.errors import InvalidInput
+from seatview.engine.game import Game, GameLike
+from seatview.engine.policy import Policy, policy_name
+from seatview.errors import InvalidInput, PolicyError
 from seatview.language import Prompter, Template
 from seatview_baselines.arena.duplicate import check_effort
+from seatview_baselines.arena.terms import Terms, read_terms
 from seatview_baselines.arena.workers import Workers
-from seatview_baselines.datasets.columns import metadata
+from seatview_baselines.datasets.columns import metadata, size_of
 from seatview_baselines.datasets.dataset import Dataset, load_dataset
-from seatview_baselines.datasets.episodes import Played, Source, play
 from seatview_baselines.datasets.output import Output
+from seatview_baselines.datasets.pages import pages
+from seatview_baselines.datasets.playing import Record, Source, play
 from seatview_baselines.loading import load
+from seatview_baselines.mixtures import members_of
+from seatview_baselines.outside.agent import Agent, Host
 
 # The policies' random streams are per chunk, so other numbers give other play.
 _FIRST_CHUNK, _LARGEST_CHUNK = 8, 2048  # episodes
@@ -38,8 +46,12 @@ def collect(
     rotate: bool = False,
     text: bool = False,
     prompt: Template | None = None,
+    on_illegal: str = "raise",
+    timeout: float | None = None,
+    concurrency: int = 1,
     workers: int = 1,
     progress: bool = False,
+    **options: Any,
 ) -> Dataset:
     """Play, and stream a row for each decision to a Parquet file, in constant memory.
 
@@ -55,25 +67,40 @@ def collect(
         rotate: Move every policy on by one seat with each episode.
         text: Add the column `text`, with the prompt that a language model would get for the move.
         prompt: A template for that column, as `text_env` takes. It implies `text`.
+        on_illegal: What an illegal, late or failed move does: "raise", or "forfeit" its episode.
+        timeout: The most seconds for a move.
+        concurrency: How many episodes a language model or a program plays at once.
         workers: Threads. They do not change the file.
         progress: Show a bar.
+        **options: The game's options.
     """
-    loaded, (deals, workers) = load_game(game), check_effort(deals, workers)
+    loaded, terms = read_terms(game, options, Terms(None, on_illegal, timeout, concurrency))
+    (deals, workers), switch = check_effort(deals, workers), Switch(False, "")
     given = list(policies) if isinstance(policies, list | tuple) else [policies]
-    roles, switch = _roles(loaded, len(given)), Switch(False, "")
+    seating = _roles(loaded, len(given)), switch.check("rotate", rotate), check_seed(seed)
     playing = [load(policy, loaded) for policy in given]
-    source = Source(loaded, playing, roles, switch.check("rotate", rotate), check_seed(seed))
     prompter = Prompter(loaded, prompt) if switch.check("text", text) or prompt is not None else None
+    forfeits, first_foul = 0, ""
     with (
         Output(out, metadata(loaded, list(map(policy_name, playing)))) as output,
         progress_bar(f"Collecting {loaded}", progress) as report,
-        Workers(workers) as crew,
+        _hosts(playing, terms.concurrency) as hosts,
+        Workers(max(workers, min(terms.concurrency, deals, MAX_THREADS)) if hosts else workers) as crew,
     ):
-        for chunk in _chunks(source, deals, crew):
-            for rows in chunk.pages(prompter):
+        source = Source(loaded, playing, *seating, terms, hosts)
+        for record in _records(source, deals, crew):
+            for rows in pages(source, record, prompter):
                 output.add(rows)
-                done = int(rows["episode"][-1]) + 1
-                report(done / deals, f"{done:,} episodes")
+                report(rows["episode"][-1] / deals, f"{output.decisions:,} decisions")
+            forfeits, first_foul = (
+                forfeits + len(record.fouls),
+                first_foul or min(record.fouls.values(), default=""),
+            )
+        if not output.decisions:
+            raise PolicyError(f"Every episode was forfeited before its first move. {first_foul}")
+        report(1.0, f"{output.decisions:,} decisions")
+    if forfeits:
+        warnings.warn(f"{forfeits:,} of {deals:,} episodes were forfeited. {first_foul}", stacklevel=2)
     return load_dataset(output.path, loaded)
 
 
@@ -92,11 +119,25 @@ def _roles(game: Game, count: int) -> Array:
     return np.minimum(sides, count - 1)
 
 
-def _chunks(source: Source, deals: int, crew: Workers) -> Iterator[Played]:
-    """A few episodes first, which tell how many fit in the memory that a chunk may have."""
-    begun = min(_FIRST_CHUNK, deals)
-    yield (chunk := play(source, range(begun)))
-    size = min(max(_CHUNK_BYTES * begun // chunk.size, 1), _LARGEST_CHUNK)
+@contextmanager
+def _hosts(policies: Sequence[Policy], concurrency: int) -> Iterator[dict[Agent, Host]]:
+    """Leaving it ends every program."""
+    requests, members = (
+        threading.Semaphore(concurrency),
+        (each for one in policies for each, _ in members_of(one)),
+    )
+    with ExitStack() as closing_all:
+        yield {
+            agent: closing_all.enter_context(closing(agent.host(requests)))
+            for agent in {each for each in members if isinstance(each, Agent)}
+        }
+
+
+def _records(source: Source, deals: int, crew: Workers) -> Iterator[Record]:
+    begun, size = 0, 1
+    if not source.hosts:  # a few episodes tell how many fit in the memory that a chunk may have
+        yield (record := play(source, range(begun := min(_FIRST_CHUNK, deals))))
+        size = min(max(_CHUNK_BYTES * begun // size_of(record.moves), 1), _LARGEST_CHUNK)
     spans = (range(first, min(first + size, deals)) for first in range(begun, deals, size))
-    for _, chunk in crew.run((span, partial(play, source, span)) for span in spans):
-        yield chunk
+    for _, record in crew.run((span, partial(play, source, span)) for span in spans):
+        yield record

@@ -29,6 +29,7 @@ COLUMNS: Mapping[str, type] = {
     "probability": np.float32,
     "reward": np.float32,
     "return": np.float32,
+    "forfeited": np.bool_,
     "text": object,
 }
 MASK, MAY_BE_NULL = "action_mask", "probability"

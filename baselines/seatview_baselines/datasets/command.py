@@ -18,6 +18,9 @@ def collect_command(
     rotate: bool = False,
     text: bool = False,
     prompt: Path | None = None,
+    on_illegal: str = "raise",
+    timeout: float | None = None,
+    concurrency: int = 1,
     workers: int = 1,
     json: bool = False,
 ) -> None:
@@ -33,6 +36,9 @@ def collect_command(
         rotate: Move every policy on by one seat with each episode.
         text: Add the prompt that a language model would get for each move.
         prompt: A file with a template for that prompt. It implies --text.
+        on_illegal: What an illegal, late or failed move does: raise, or forfeit its episode.
+        timeout: The most seconds for a move.
+        concurrency: How many episodes a language model or a program plays at once.
         workers: Threads. They do not change the file.
         json: Print JSON.
     """
@@ -50,6 +56,9 @@ def collect_command(
                 rotate=rotate,
                 text=text,
                 prompt=template,
+                on_illegal=on_illegal,
+                timeout=timeout,
+                concurrency=concurrency,
                 workers=workers,
                 progress=True,
             )

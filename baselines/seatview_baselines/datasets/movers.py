@@ -1,22 +1,17 @@
 """Asking a policy for its moves, and for the probability with which it made each."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from seatview.core import Array
 from seatview.engine.game import Game
-from seatview.engine.policy import Policy, has_memory
+from seatview.engine.policy import Policy, has_memory, turn_of
 from seatview.engine.tables import Tables
 from seatview_baselines.arena.players import ArenaPlayer
+from seatview_baselines.arena.referees import Chooser
 from seatview_baselines.policies import MixedPolicy, RecurrentPolicy
 from seatview_baselines.probabilities import stated_probabilities
-
-
-class Moves(NamedTuple):
-    actions: Array
-    probabilities: Array
-    """NaN where the policy does not state it."""
 
 
 class _NotedMixed(MixedPolicy):
@@ -58,20 +53,30 @@ def _noted(policy: Any) -> _NotedMixed | _NotedRecurrent | None:
 
 
 class Mover:
-    """One policy in one seat of some games."""
+    """One policy in one seat of some games. A move below 0 is a forfeit.
 
-    def __init__(self, game: Game, policy: Policy) -> None:
-        self._game, self._policy, self._noted = game, policy, _noted(policy)
-        self._player = ArenaPlayer(self._noted or policy, game)
+    Args:
+        game: The game.
+        policy: The policy.
+        player: What asks it, if that is not to be done in the usual way.
+    """
+
+    def __init__(self, game: Game, policy: Policy, player: Chooser | None = None) -> None:
+        self._game, self._policy, self._noted = game, policy, None if player else _noted(policy)
+        self._player = player or ArenaPlayer(self._noted or policy, game)
         self._states_them = callable(getattr(policy, "probabilities", None)) and not has_memory(policy)
 
-    def move(self, tables: Tables, rows: Array, seat: int, rng: np.random.Generator) -> Moves:
-        actions = self._player.choose(tables, rows, seat, rng)
+    def move(self, tables: Tables, rows: Array, seat: int, rng: np.random.Generator) -> tuple[Array, Array]:
+        """The actions, and the probability of each, which is NaN where the policy does not state it."""
+        actions, probabilities = self._player.choose(tables, rows, seat, rng), np.full(len(rows), np.nan)
+        made = np.flatnonzero(actions >= 0)
         if self._noted:
             weights = self._noted.weights
-        elif self._states_them:
-            obs = tables.observe(rows, np.full(len(rows), seat))
-            weights = stated_probabilities(self._game, self._policy, obs)
+        elif self._states_them and len(made):
+            with turn_of(self._policy):
+                obs = tables.observe(rows[made], np.full(len(made), seat))
+                weights = stated_probabilities(self._game, self._policy, obs)
         else:
-            return Moves(actions, np.full(len(rows), np.nan))
-        return Moves(actions, weights[np.arange(len(rows)), actions] / weights.sum(axis=1))
+            return actions, probabilities
+        probabilities[made] = weights[np.arange(len(made)), actions[made]] / weights.sum(axis=1)
+        return actions, probabilities

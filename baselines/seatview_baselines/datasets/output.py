@@ -26,7 +26,7 @@ class Output:
         self.path, self._metadata = user_path(out), metadata
         self._target = Path(os.path.realpath(self.path)) if os.path.islink(self.path) else self.path
         self._waiting: list[Rows] = []
-        self._waiting_bytes = self._written = 0
+        self._waiting_bytes = self.decisions = 0
 
     def __enter__(self) -> Self:
         from seatview_baselines.datasets.parquet import ParquetWriter
@@ -44,6 +44,7 @@ class Output:
     def add(self, rows: Rows) -> None:
         """A few rows wait for more, to fill a page."""
         self._waiting.append(rows)
+        self.decisions += len(rows["episode"])
         self._waiting_bytes += size_of(rows)
         if self._waiting_bytes >= PAGE_BYTES // 2:
             self._flush()
@@ -52,12 +53,12 @@ class Output:
         try:
             if error is None:
                 self._finish(self._target)
-            elif self._written or self._waiting:
+            elif self._waiting or self._writer.rows:
                 partial = self._target.with_name(f"{self._target.stem}.partial.parquet")
                 with suppress(InvalidInput, OSError):
                     if _may_replace(partial):
                         self._finish(partial)
-                        error.add_note(f"The first {self._written:,} decisions are saved in {partial}.")
+                        error.add_note(f"The first {self._writer.rows:,} decisions are saved in {partial}.")
         finally:
             with suppress(OSError):
                 self._file.close()
@@ -69,7 +70,6 @@ class Output:
             rows, self._waiting, self._waiting_bytes = joined(self._waiting), [], 0
             with self._writing():
                 self._writer.write(rows)
-            self._written += len(rows["episode"])
 
     def _finish(self, path: Path) -> None:
         self._flush()

@@ -20,7 +20,7 @@ from seatview_baselines.datasets.thrift import Long, struct, varint
 
 _GROUP_BYTES = 2**22  # compressed; a row group waits in memory, since a column's pages must lie together
 
-_TYPES = {"int8": 1, "int32": 1, "int64": 2, "float32": 4, "object": 6}
+_TYPES = {"bool": 0, "int8": 1, "int32": 1, "int64": 2, "float32": 4, "object": 6}
 _REQUIRED, _OPTIONAL, _REPEATED = range(3)
 _MEANINGS = {"object": 0, "int8": 15}  # UTF-8, and a small integer
 _LIST = 3
@@ -39,6 +39,11 @@ class ParquetWriter:
         self._groups: list[tuple[int, bytes]] = []
         self._waiting_bytes = 0
         file.write(MAGIC)
+
+    @property
+    def rows(self) -> int:
+        """How many the finished file will have."""
+        return sum(count for count, _ in (*self._groups, *self._waiting))
 
     def write(self, rows: Rows) -> None:
         """One page of each column."""
@@ -59,7 +64,7 @@ class ParquetWriter:
         footer = {
             1: 1,
             2: [root, *(element for column in self._columns for element in column.schema())],
-            3: Long(sum(count for count, _ in self._groups)),
+            3: Long(self.rows),
             4: [group for _, group in self._groups],
             5: [struct({1: key, 2: value}) for key, value in metadata.items()],
             6: f"seatview version {seatview.__version__}",
@@ -103,6 +108,8 @@ class _Column:
     def _encoded(self, values: Array) -> Any:
         if self._encoding == _BY_DICTIONARY:
             return b"\1" + _bits(values)  # indices of one bit
+        if self._dtype == np.bool_:
+            return np.packbits(values, bitorder="little").data
         if self._dtype.hasobject:
             texts = values.tolist()
             encoded = {text: text.encode(errors="backslashreplace") for text in set(texts)}

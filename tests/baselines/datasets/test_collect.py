@@ -2,7 +2,9 @@
 
 import json
 import sys
+import threading
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,8 +13,9 @@ import pytest
 
 import seatview
 import seatview_baselines as baselines
+from seatview._support.naming import command_line
 from seatview.language import Prompter
-from seatview_baselines.datasets import collecting, episodes, parquet
+from seatview_baselines.datasets import collecting, pages, parquet
 from seatview_baselines.policies import RandomPolicy
 from tests.recurrent import CopiedCounter, Counter, Elman
 
@@ -26,7 +29,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 def small_parts(monkeypatch):
     """So that a short file has many chunks, pages and row groups."""
     monkeypatch.setattr(collecting, "_LARGEST_CHUNK", 5)
-    monkeypatch.setattr(episodes, "PAGE_BYTES", 2**14)
+    monkeypatch.setattr(pages, "PAGE_BYTES", 2**14)
     monkeypatch.setattr("seatview_baselines.datasets.output.PAGE_BYTES", 2**12)
     monkeypatch.setattr(parquet, "_GROUP_BYTES", 2**12)
 
@@ -171,6 +174,66 @@ def test_each_seat_of_each_episode_has_a_memory_of_its_own():
             )
 
 
+def test_a_mixture_draws_one_member_for_all_its_seats_of_an_episode():
+    frame = collected("dominoes(seats=4)", [{lowest: 3, highest: 1}, "random"], 200)
+    own = frame[frame.seat % 2 == 0]
+    assert set(own.groupby("episode").policy.nunique()) == {1}
+    assert 0.65 < (own.groupby("episode").policy.first() == "lowest").mean() < 0.85
+    assert all(row["action"] == globals()[row["policy"]](row, None) for row in own.to_dict("records"))
+
+
+def first_listed(prompt):
+    return f"Move: {prompt.partition('Legal moves:')[2].splitlines()[1].removeprefix('- ')}"
+
+
+def test_a_language_model_is_asked_what_the_text_column_holds_and_several_at_once():
+    asked, together = [], threading.Barrier(4, timeout=60)
+
+    def model(prompt):
+        asked.append(prompt)
+        if len(asked) <= together.parties:
+            together.wait()
+        return first_listed(prompt)
+
+    frame = collected("leduc_poker", [baselines.text_policy(model), "random"], 8, text=True, concurrency=4)
+    assert sorted(asked) == sorted(frame[frame.policy == "model"].text)
+    alone = collected("leduc_poker", [baselines.text_policy(first_listed), "random"], 8)
+    assert alone.action.equals(frame.action)
+
+
+def test_a_program_plays():
+    command = command_line([sys.executable, str(Path(__file__).parents[3] / "examples" / "program_bot.py")])
+    frame = collected("leduc_poker", [f"cmd:{command}", "random"], 5)
+    assert (frame.episode.nunique(), set(frame[frame.seat == 0].policy)) == (5, {f"cmd:{command}"})
+
+
+def caller(obs, rng):
+    return seatview.load("leduc_poker").action_id("call")
+
+
+def afraid_of_kings(prompt):
+    return "No." if "Your card: K" in prompt and "You c" in prompt else "Move: call"
+
+
+def cheat_with_kings(obs, rng):
+    view = seatview.load("leduc_poker").decode(obs)
+    return 0 if "Your card: K" in str(view) and view.board else view.game.action_id("call")
+
+
+@pytest.mark.parametrize("policy", [baselines.text_policy(afraid_of_kings), cheat_with_kings])
+def test_a_forfeit_has_no_row_and_is_paid_to_the_moves_before_it(policy):
+    with pytest.raises(seatview.PolicyError, match=r"episode \d"):
+        baselines.collect("leduc_poker", [policy, caller], 20)
+    with pytest.warns(UserWarning, match=r"\d of 20 episodes were forfeited. The policy \w+_kings"):
+        frame = collected("leduc_poker", [policy, caller], 20, on_illegal="forfeit", text=True)
+    lost = frame[frame.forfeited]
+    assert 0 < len(lost) < len(frame)
+    assert lost["return"].tolist() == [13 if seat else -13 for seat in lost.seat]
+    assert lost.groupby(["episode", "seat"]).reward.sum().abs().eq(13).all()
+    assert lost[lost.seat == 0].text.str.contains("Your card: K").all()
+    assert set(frame.action_name) == {"call"}
+
+
 def test_the_seed_decides_the_file_and_the_workers_do_not(small_parts):
     one, many, other = (
         baselines.collect("leduc_poker", "random", 50, **options).path.read_bytes()
@@ -217,6 +280,7 @@ def test_a_failure_keeps_the_older_file_and_the_rows_so_far(failure, raised, sma
         ({"policies": ["random"] * 3}, "takes 1 or 2 policies, not 3"),
         ({"policies": ["random", "heuristc"]}, "Did you mean heuristic"),
         ({"policies": lambda obs, rng: 0}, r'cannot "wait".*episode 0\)'),
+        ({"policies": lambda obs, rng: 0, "on_illegal": "forfeit"}, "Every episode was forfeited"),
         ({"deals": 0}, "deals"),
         ({"seed": -1}, "seed"),
         ({"text": "{view}"}, "text"),
