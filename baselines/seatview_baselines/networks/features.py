@@ -114,8 +114,8 @@ def feature_writer(features: Features) -> Callable[[Any, Moves, Array, Array], N
 
 
 @cache
-def _describer(game: GameSpec, features: Features) -> Callable[..., None]:
-    view_record, read_view, list_moves = game.View, view_reader(game), kernels(game).list_moves
+def decision_writer(features: Features) -> Callable[[Any, Moves, Decisions, int], None]:
+    """A kernel, (view, moves, decisions, row), for a row that has been given room for its moves."""
     write_features = feature_writer(features)
     context_width, move_width = width(features.Context), width(features.Move)
 
@@ -126,6 +126,14 @@ def _describer(game: GameSpec, features: Features) -> Callable[..., None]:
         write_features(view, moves, context, decisions.moves[first * move_width : stop * move_width])
         for index in range(moves.count):
             decisions.actions[first + index] = moves.actions[index]
+
+    return add
+
+
+@cache
+def _describer(game: GameSpec, features: Features) -> Callable[..., None]:
+    view_record, read_view, list_moves = game.View, view_reader(game), kernels(game).list_moves
+    add = decision_writer(features)
 
     @driver
     def describe_many(

@@ -23,6 +23,11 @@ Observation = dict[str, Array]
 """`{"observation": float32, "action_mask": int8}`, for one seat or with a leading axis."""
 
 
+def states_at(states: Array, rows: Array) -> Array:
+    """Copies of these rows, made as bytes. NumPy's own indexing goes member by member, far more slowly."""
+    return states.view(f"V{states.itemsize}")[rows].view(states.dtype)
+
+
 class Tables:
     """The true states of some games. Rows and seats are int64 arrays that the caller keeps in range.
 
@@ -49,8 +54,7 @@ class Tables:
     def branch(self, rows: Array, actions: Array) -> Self:
         """New tables: copies of these rows, which may repeat, each after its legal action."""
         other = copy.copy(self)
-        whole = self.states.view(f"V{self.states.itemsize}")  # so that NumPy copies bytes, not members
-        other.rows, other.states = np.arange(len(rows)), whole[rows].view(self.states.dtype)
+        other.rows, other.states = np.arange(len(rows)), states_at(self.states, rows)
         other.moves = np.empty(len(rows), Moves.dtype)
         other.play(other.rows, actions)
         return other

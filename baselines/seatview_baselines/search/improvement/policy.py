@@ -17,7 +17,7 @@ from seatview.core.rng import Rng, derive
 from seatview.engine.game import GameLike, load_game
 from seatview.engine.kernels import guarded, kernels
 from seatview.engine.policy import Policy, find_policy, has_memory, policy_name
-from seatview.engine.tables import Observation, Tables
+from seatview.engine.tables import Observation, Tables, states_at
 from seatview.engine.world import World
 from seatview.errors import InvalidInput
 from seatview_baselines.bot import WRONG_MASK, baselines_of
@@ -138,7 +138,7 @@ class Search(MixedPolicy):
             keys = [derive(seed, tried, purpose) for purpose in ("worlds", "kept", "luck")]
             pool, likelihoods, weighing = simulator.worlds(view, count * options.guesses, keys[0])
             kept, weights = resample(likelihoods, count, keys[1] / 2**63)
-            played, playing = simulator.outcomes(_rows(pool, kept), moves[alive], keys[2])
+            played, playing = simulator.outcomes(states_at(pool, kept), moves[alive], keys[2])
             outcomes, log_weights = np.concatenate((outcomes, played)), np.concatenate((log_weights, weights))
             result.means[alive], result.errors[alive] = estimate = advantages(
                 outcomes, log_weights, prior[alive]
@@ -157,10 +157,6 @@ class Search(MixedPolicy):
 
 def _seed_of(observation: Array) -> int:
     return int.from_bytes(hashlib.blake2b(observation + np.float32(0), digest_size=8).digest())  # -0.0 is 0.0
-
-
-def _rows(states: Array, rows: Array) -> Array:
-    return states.view(f"V{states.itemsize}")[rows].view(states.dtype)  # NumPy copies bytes, not members
 
 
 @kernel
