@@ -20,6 +20,7 @@ from seatview.games.dominoes.tiles import (
     showing_any,
 )
 from seatview.games.dominoes.view import View
+from seatview_baselines.bots.dominoes import expert_features
 from seatview_baselines.networks.features import Features, Figure, figures
 from seatview_baselines.networks.presets import Preset
 
@@ -123,4 +124,5 @@ def describe(view: View, moves: Moves, context: Context, rows: Array) -> None:
 PRESET = Preset(
     {"network": "moves", "hidden": (64, 32), "greedy": True, "learning_rate": 3e-3},
     Features(1, Context, Move, describe),
+    other_features=[expert_features.FEATURES],
 )

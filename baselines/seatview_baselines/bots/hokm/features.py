@@ -11,6 +11,7 @@ from seatview.games.hokm.actions import PLAY, TRUMP
 from seatview.games.hokm.ranking import ABOVE, HEIGHT, OF_SUITS, beating
 from seatview.games.hokm.rules import SEATS, TRICKS_TO_WIN, playable
 from seatview.games.hokm.view import View, all_played
+from seatview_baselines.bots.hokm import expert_features
 from seatview_baselines.networks.features import Features, Figure, figures
 from seatview_baselines.networks.presets import Preset
 
@@ -179,4 +180,5 @@ def describe(view: View, moves: Moves, context: Context, rows: Array) -> None:
 PRESET = Preset(
     {"network": "moves", "hidden": (64, 64), "move_hidden": (64, 32), "greedy": True},
     Features(1, Context, Move, describe),
+    other_features=[expert_features.FEATURES],
 )
