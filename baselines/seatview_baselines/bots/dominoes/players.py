@@ -17,6 +17,7 @@ from seatview.games.dominoes.rules import HAND, RESERVE, State, join, offer_move
 from seatview.games.dominoes.tiles import HIGH, LOW, NUMBERS, PIPS, SHOWING, pips_in, showing_any
 from seatview.games.dominoes.view import View
 from seatview_baselines.bot import NO_MOVE, Baselines, BotSpec, NoParams, Solver, best_index
+from seatview_baselines.bots.dominoes.expert import EXPERT
 from seatview_baselines.bots.dominoes.retrace import retrace
 from seatview_baselines.search.alphabeta import MAX_PLIES, alpha_beta
 from seatview_baselines.search.pimc import MAX_SAMPLES
@@ -169,6 +170,7 @@ BASELINES = Baselines(
         ),
     },
     solver=Solver(_is_small, _solve),
+    expert=EXPERT,
     retrace=retrace,
-    search_defaults={"pimc": {"samples": 200}},
+    search_defaults={"pimc": {"samples": 200}, "search": {"budget": 20_000, "samples": 4000, "step": 1000}},
 )
