@@ -138,6 +138,11 @@ class _Function:
 
 def _adopt(thing: Any, game: Game, options: dict[str, Any]) -> Policy:
     """Take a policy, a bare `act(obs, rng)`, or a class or function that makes a policy."""
+    if inspect.isfunction(thing) and not options and _is_a_model(thing):
+        raise InvalidInput(
+            f"{thing.__name__} looks like a language model, and not a policy. "
+            "Give text_policy(model), or as text: text(model=module:attribute)."
+        )
     if inspect.isclass(thing) or inspect.isroutine(thing):
         thing = _build(thing, game, options)
     elif options:
@@ -152,6 +157,13 @@ def _adopt(thing: Any, game: Game, options: dict[str, Any]) -> Policy:
     if isinstance(own_game, Game) and not own_game.plays_like(game):
         raise InvalidInput(f"The policy {policy_name(thing)} is for {own_game}, not for {game}.")
     return thing
+
+
+def _is_a_model(function: Any) -> bool:
+    needed = [
+        each.name for each in inspect.signature(function).parameters.values() if each.default is each.empty
+    ]
+    return needed == ["prompt"] or inspect.iscoroutinefunction(function)
 
 
 def _build(maker: Any, game: Game, options: dict[str, Any]) -> Any:

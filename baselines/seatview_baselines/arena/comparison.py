@@ -150,7 +150,7 @@ def _at_one_table(game: Game, roles: Collection[str]) -> _Design:
         figures = over_rounds(figures, len(seatings))
         if _OTHERS not in roles:
             return own_points(game, figures) if are_points else own_lead(figures)
-        return sum(by_game(figures).T) / len(places)
+        return np.sum(list(by_game(figures).T), axis=0) / len(places)
 
     def summarise(chunk: Outcomes) -> Summary:
         wins = by_deal(np.rint(chunk.wins * _SIXTIETHS), are_points=False) / _SIXTIETHS

@@ -49,7 +49,7 @@ class Conduct:
         return Conduct(*sums, first_forfeit=self.first_forfeit or later.first_forfeit)  # type: ignore[misc]
 
     def summary(self, name: str) -> list[str]:
-        """A line for its replies and two for its forfeits, if it has any."""
+        """A line for its replies and one for its forfeits, if it has any."""
         lines = []
         if self.replies:
             lines.append(
@@ -58,8 +58,8 @@ class Conduct:
         if self.forfeits:
             causes = {"illegal move": self.illegal_moves, "timeout": self.timeouts, "error": self.errors}
             listed = ", ".join(_counted(count, cause) for cause, count in causes.items() if count)
-            lines.append(f"{name} forfeited {_counted(self.forfeits, 'game')}: {listed}.")
-            lines.append(f"The first: {self.first_forfeit}")
+            games = _counted(self.forfeits, "game")
+            lines.append(f"{name} forfeited {games}: {listed}. The first: {self.first_forfeit}")
         return [printable(line) for line in lines]
 
 

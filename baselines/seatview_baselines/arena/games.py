@@ -27,6 +27,8 @@ from seatview_baselines.arena.seatings import Lineup
 from seatview_baselines.mixtures import members_of
 from seatview_baselines.outside.agent import Agent, FoulKind, Host
 
+_ADVICE = "With on_illegal set to forfeit, it would lose only this game."
+
 
 def agents_of(policies: Iterable[Policy]) -> list[Agent]:
     """The language models and programs among them, and among the members of mixtures."""
@@ -180,7 +182,7 @@ class _Play:
 
     def _on_foul(self, seat: int, kind: FoulKind, text: str, row: int, cause: BaseException | None) -> int:
         if self.contest.on_illegal == "raise":
-            fault = SeatFault(text, row)
+            fault = SeatFault(f"{text.removesuffix('.')}. {_ADVICE}", row)
             fault.seat = seat
             raise fault from cause
         self._count(seat, Conduct.of_forfeit(kind, self._located(text, row)))

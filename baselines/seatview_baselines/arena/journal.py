@@ -136,7 +136,7 @@ class Journal:
             or (moves is not None and len(moves) != len(forfeits))
         ):
             raise ValueError("Its figures are impossible.")
-        wins, scores, rewards, expected = [*arrays, None][:4]
+        (wins, scores, rewards), expected = arrays[:3], arrays[3] if contest.all_in_equity else None
         deals, ending = range(first, first + len(forfeits)), str(stored["ending"])
         return Games(
             deals, seating, wins, scores, rewards, expected, forfeits, ending, effort, conduct, moves

@@ -162,8 +162,9 @@ class Player:
         if self._copies:
             self._copies.forget(rows)
         if self._draws:
-            for each in self._draws, *self._members:
-                each.forget(rows)
+            self._draws.forget(rows)
+        for member in self._members:
+            member.forget(rows)
 
     def choose(self, tables: Tables, rows: Array, seat: int, rng: np.random.Generator) -> Array:
         """One legal action for this seat in each of these games, from its observations alone."""

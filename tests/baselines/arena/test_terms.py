@@ -17,6 +17,7 @@ from seatview_baselines import compare, evaluate, tournament
 from seatview_baselines.arena.terms import Terms, read_terms
 from tests.baselines.arena.tournaments.policies import highest, lowest
 from tests.pennies import PENNIES
+from tests.toys import RELAY, SHOVE
 
 TEAMS = "dominoes(seats=4)"
 HERE = "tests.baselines.arena.test_terms"
@@ -59,6 +60,14 @@ def test_a_fault_loses_its_own_game_at_the_worst_score_and_no_other(policy, kind
     assert result.outcomes["points"][lost].max() <= clean.outcomes["points"].min()
     assert f"forfeited {result.forfeits} games" in str(result)
     assert f"forfeited {result.forfeits} games" in result._repr_html_()
+
+
+@pytest.mark.parametrize(("spec", "terms"), [(RELAY, {}), (SHOVE, {}), (SHOVE, {"all_in_equity": True})])
+def test_a_forfeit_gets_the_least_of_a_shared_score_or_of_net_points(spec, terms):
+    result = evaluate(spec, lambda obs, rng: 0, lowest, 3, on_illegal="forfeit", **terms)
+    lost, least = result.outcomes["forfeited"], seatview.load(spec).rules_record.least_points
+    assert lost.any()
+    assert (result.outcomes["points"][lost] == least).all()
 
 
 def test_terms_that_are_never_broken_change_no_figure_and_the_defaults_add_no_key():

@@ -38,7 +38,7 @@ class Folder(HeldFolder):
         seed: The seed.
         all_in_equity: Whether all-ins are settled by equity.
         terms: The terms.
-        partner: The fingerprint of the partner, if there is one.
+        partner: The partner, if there is one.
     """
 
     def __init__(
@@ -48,12 +48,12 @@ class Folder(HeldFolder):
         seed: int,
         all_in_equity: bool = False,
         terms: Terms = USUAL,
-        partner: str | None = None,
+        partner: Entrant | None = None,
     ) -> None:
         super().__init__(path, "tournament")
         # The usual terms add nothing to a name, as in the folders that were made before there were others.
-        unusual = {name: value for name, value in (("timeout", terms.timeout), ("partner", partner)) if value}
-        self._terms = ["all_in_equity"] * all_in_equity + [unusual] * bool(unusual)
+        further = [terms.timeout, partner.fingerprint if partner else None]
+        self._terms = ["all_in_equity"] * all_in_equity + [further] * any(further)
         self._forfeits = ["forfeit"] * (terms.on_illegal == "forfeit")
         self._settings = {"game_id": game.id, "rules": game.rules.to_dict(), "seed": seed}
         self._game = str(game)

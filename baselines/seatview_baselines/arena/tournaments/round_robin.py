@@ -93,11 +93,7 @@ def tournament(
         each.further = {name: np.zeros(deals) for name in further_figures(loaded, all_in_equity)}
     lineup = pair_lineup(loaded, beside is not None)
     shared = Contest(loaded, {}, lineup, seed, terms.on_illegal, terms.timeout, all_in_equity, warm_up=True)
-    folder = (
-        None
-        if out is None
-        else Folder(out, loaded, seed, all_in_equity, terms, beside and beside.fingerprint)
-    )
+    folder = None if out is None else Folder(out, loaded, seed, all_in_equity, terms, beside)
     with folder or nullcontext():
         with progress_bar(f"{len(entrants)} policies in {loaded}", progress) as report:
             Schedule(shared, pairings, entrants, beside, folder, report).play(crew, terms.concurrency)

@@ -90,7 +90,9 @@ class Schedule:
 
     def _play_singly(self, contests: dict[Pairing, Contest], concurrency: int, threads: int) -> None:
         pairings, folder = list(contests), self._folder
-        journals = [folder and folder.journal(*self._pair(each), contests[each]) for each in pairings]
+        journals = [
+            folder.journal(*self._pair(each), contests[each]) if folder else None for each in pairings
+        ]
         with GameByGame(
             [*zip(contests.values(), journals, strict=True)], self._deals, concurrency, threads
         ) as games:

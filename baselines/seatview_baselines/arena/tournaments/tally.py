@@ -147,7 +147,7 @@ def _entrants_fields(
         "policies": [each.name for each in entrants],
         "failures": failures,
         "ms_per_move": [1000 * seconds / moves if moves else None for seconds, moves in effort.tolist()],
-        **terms.reported(partner and partner.name, conduct, has_agents),
+        **terms.reported(partner.name if partner else None, conduct, has_agents),
     }
 
 
