@@ -14,7 +14,7 @@ from benchmarks.timing import Figure
 
 TARGET = 200_000  # decisions a second
 ROUNDS = 5
-DECISIONS = 150_000  # in a round, about
+DECISIONS = 100_000  # in a round, about
 TRIAL = 64  # deals that compile, and tell how long a deal is
 
 

@@ -12,35 +12,22 @@ import numpy as np
 import seatview
 import seatview_baselines as baselines
 from seatview.api.aec import AECEnv
-from seatview.cli.terminal.typed import read_move
+from seatview.language import InvalidReply, Prompter, read_reply, refusal_text
 
 Model = Callable[[str], str]
 TRIES = 3
 
 
-def prompt_for(env: AECEnv, agent: str) -> str:
-    """All of it comes from this seat's views, so it can tell the model nothing hidden."""
-    view = env.view(agent)
-    return "\n\n".join(
-        [
-            f"You are playing {env.game}. {env.game.spec.summary}",
-            "What has happened:\n" + "\n".join(env.history(agent)),
-            f"What you see now:\n{view}",
-            "Legal moves:\n" + "\n".join(f"- {env.game.action_name(a)}" for a in view.legal_actions()),
-            'Think it over, and end with a line "Move: <one of the legal moves>".',
-        ]
-    )
-
-
 def ask(model: Model, env: AECEnv, agent: str) -> int:
     """The model's move. A reply that names no legal move goes back to it, with the reason."""
-    prompt, legal = prompt_for(env, agent), env.view(agent).legal_actions()
+    view = env.view(agent)
+    prompt = Prompter(env.game)(view, env.history(agent))  # it can tell the model nothing hidden
     for _ in range(TRIES):
         reply = model(prompt)
         try:
-            return read_move(env.game, re.split(r"(?i)move:", reply)[-1].strip(), legal)
-        except seatview.InvalidInput as error:
-            prompt += f"\n\nYou replied: {reply}\nThat was refused: {error} Try again."
+            return read_reply(env.game, reply, view.legal_actions())
+        except InvalidReply as error:
+            prompt += refusal_text(reply, error)
     raise seatview.PolicyError(f"The model named no legal move in {TRIES} tries.")
 
 
@@ -48,7 +35,7 @@ def scripted_model(prompt: str) -> str:
     """It reads only the prompt. Its first reply is too vague, as a model's can be."""
     if "That was refused" not in prompt:
         return "Move: the safest one"
-    move = re.findall(r"^- (.*)", prompt, re.MULTILINE)[0]
+    move = re.findall(r"^- (.*)", prompt.partition("Legal moves:")[2], re.MULTILINE)[0]
     return f"The first on the list will do.\nMove: {move.upper()}."
 
 

@@ -104,3 +104,10 @@ def test_an_audit_and_a_study_show_their_tables():
     assert re.search("FAIL.*not checked.*1 of 1 checks failed", text_of(audit))
     row = Row("duel", "Duel", NAME, "Points", (0,), (1.25,), 64, 1.25, None)
     assert text_of(Study("runs", (0,), (row,), (Failure("duel", NAME, 1, "It broke."),))).count(NAME) == 2
+
+
+def test_a_dataset_shows_its_first_rows(tmp_path):
+    dataset = baselines.collect("kuhn_poker", [Named(), "random"], 9, tmp_path / "data.parquet")
+    text = text_of(dataset)
+    assert str(dataset) in text
+    assert text.count(NAME) + text.count(">random<") == 1 + 6

@@ -33,21 +33,25 @@ COLUMNS: Mapping[str, type] = {
     "text": object,
 }
 MASK, MAY_BE_NULL = "action_mask", "probability"
-PAGE_BYTES = 2**21  # of the rows that are encoded together: few enough to stay in the processor's cache
+PAGE_BYTES = 2**22  # of the rows that are encoded together
 
 Rows = dict[str, Array]
 """By column. Text is an array of objects, and a probability that is not known is NaN."""
 
 
-def metadata(game: Game, policies: Sequence[str]) -> dict[str, str]:
+def description(game: Game, policies: Sequence[str]) -> dict[str, Any]:
     """It leaves out the seed, from which every hidden card would follow."""
-    about: dict[str, Any] = {
+    return {
         "format": FORMAT,
         "seatview": seatview.__version__,
         "game": game.id,
         "rules": game.rules.to_dict(),
         "policies": list(policies),
     }
+
+
+def metadata(game: Game, policies: Sequence[str]) -> dict[str, str]:
+    about = description(game, policies)
     return {KEY: json.dumps(about), PANDAS_KEY: json.dumps({KEY: about})}
 
 

@@ -10,24 +10,27 @@ from typing import Any
 
 import numpy as np
 
+from seatview._support import notebook
 from seatview._support.files import check_format, user_path
 from seatview._support.naming import MAX_TEXT, printable, shown, unknown
 from seatview.core import Array
 from seatview.core.options import check_whole
 from seatview.engine.game import Game, GameLike, load_game, stored_game
 from seatview.errors import InvalidInput, SeatviewError
-from seatview_baselines.arena.report import ready_for_json
 from seatview_baselines.datasets.columns import (
     COLUMNS,
     FORMAT,
     KEY,
     MAGIC,
+    MASK,
     MAY_BE_NULL,
     PANDAS_KEY,
     Rows,
+    description,
     require_pyarrow,
 )
 
+_SHOWN = 6  # rows, in a notebook
 _BUFFER = 2**20  # bytes that are read at a time, so that a large row group need not fit in memory
 
 
@@ -58,7 +61,7 @@ class Dataset:
                 yield {name: self._array(name, batch[name]) for name in names}
 
     def _array(self, name: str, column: Any) -> Array:
-        width = {"observation": self.game.observation_size, "action_mask": self.game.num_actions}.get(name)
+        width = {"observation": self.game.observation_size, MASK: self.game.num_actions}.get(name)
         if column.null_count and name in COLUMNS.keys() - {MAY_BE_NULL}:
             raise InvalidInput(f"In {self.path}, some rows have no {name}.")
         if width is None:
@@ -70,8 +73,8 @@ class Dataset:
 
     def to_dict(self) -> dict[str, Any]:
         """Ready for JSON, with the version of this format and of seatview."""
-        about = _About(str(self.path), str(self.game), self.game.id, self.policies, self.decisions)
-        return ready_for_json(about) | {"rules": self.game.rules.to_dict(), "columns": list(self.columns)}
+        counted = {"out": str(self.path), "decisions": self.decisions, "columns": list(self.columns)}
+        return description(self.game, self.policies) | counted
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -80,14 +83,16 @@ class Dataset:
         by = f", by {', '.join(map(printable, self.policies))}" if self.policies else ""
         return f"{self.path} has {self.decisions:,} decisions in {self.game}{by}."
 
+    def _repr_html_(self) -> str:
+        names = [name for name in self.columns if name not in ("observation", MASK, "text")]
+        first = next(self.batches(_SHOWN, names), {})
+        rows = zip(*(map(_cell, column.tolist()) for column in first.values()), strict=True)
+        note = f"Its first rows, without {', '.join(name for name in self.columns if name not in names)}."
+        return notebook.panel(str(self), notebook.table(names, rows), note)
 
-@dataclass(frozen=True)
-class _About:
-    out: str
-    game: str
-    game_id: str
-    policies: Sequence[str]
-    decisions: int
+
+def _cell(value: Any) -> Any:
+    return ("" if np.isnan(value) else f"{value:.3g}") if isinstance(value, float) else value
 
 
 def load_dataset(file: str | os.PathLike[str], game: GameLike | None = None) -> Dataset:
