@@ -71,6 +71,7 @@ bench: setup
 	$(BIN)/python -m benchmarks.performance
 	$(BIN)/python -m benchmarks.phantom
 	$(BIN)/python -m benchmarks.decoding
+	$(BIN)/python -m benchmarks.datasets
 	$(BIN)/python -m benchmarks.training_speed
 
 bench-strength: setup $(FRAMEWORKS)/ready

@@ -33,7 +33,7 @@ from seatview_baselines.outside.agent import Agent, Host
 
 # The policies' random streams are per chunk, so other numbers give other play.
 _FIRST_CHUNK, _LARGEST_CHUNK = 8, 2048  # episodes
-_CHUNK_BYTES = 2**24
+_CHUNK_BYTES = 2**25
 
 
 def collect(

@@ -15,7 +15,7 @@ from seatview_baselines.probabilities import stated_probabilities
 
 
 class _NotedMixed(MixedPolicy):
-    """It plays as `inner` does, and keeps the weights that it drew from, so a search is not run twice."""
+    """It draws from the probabilities of `inner`, and keeps them, so that a search is not run twice."""
 
     def __init__(self, inner: MixedPolicy) -> None:
         super().__init__(inner.game, inner.name)
@@ -41,13 +41,13 @@ class _NotedRecurrent(RecurrentPolicy):
 
 
 def _noted(policy: Any) -> _NotedMixed | _NotedRecurrent | None:
-    """None unless the policy leaves the drawing of its moves to its base class."""
+    """None if the policy has its own way to move, or to state its probabilities."""
 
     def inherits(base: type, *methods: str) -> bool:
         own = (getattr(getattr(policy, name), "__func__", None) is getattr(base, name) for name in methods)
         return isinstance(policy, base) and all(own)
 
-    if inherits(MixedPolicy, "act_batch", "_choose") and not has_memory(policy):
+    if inherits(MixedPolicy, "act_batch", "probabilities") and not has_memory(policy):
         return _NotedMixed(policy)
     return _NotedRecurrent(policy) if inherits(RecurrentPolicy, "act_with_memory") else None
 
