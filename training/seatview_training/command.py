@@ -1,16 +1,14 @@
 """`seatview train` and `seatview study`."""
 
 import os
-import signal
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import seatview
 from seatview._support.console import asides_to_stderr, print_json, print_report
 from seatview._support.files import user_path
+from seatview._support.interrupts import termination_interrupts
 from seatview._support.naming import command_line, merge_options
 from seatview.errors import InvalidInput
 from seatview_baselines.arena.cluster import cluster_executor
@@ -74,7 +72,7 @@ def train_command(
     )
     settings = stored_settings(folder, *changes) if resume else layered(suited_to(loaded), *changes)
     try:
-        with asides_to_stderr(), _termination_interrupts():
+        with asides_to_stderr(), termination_interrupts():
             train(loaded, folder, settings, resume=resume)
     except KeyboardInterrupt:
         if (folder / DESCRIPTION).exists() and is_leader():
@@ -109,7 +107,7 @@ def study_command(
     """
     folder = user_path(out or Path("runs", file.stem))
     try:
-        with asides_to_stderr(), _termination_interrupts(), cluster_executor(cluster, workers) as executor:
+        with asides_to_stderr(), termination_interrupts(), cluster_executor(cluster, workers) as executor:
             result = study(file, folder, workers=workers, executor=executor, steps=steps, trust=trust)
     except KeyboardInterrupt:
         if (folder / "runs").exists():
@@ -118,16 +116,6 @@ def study_command(
     print_report(result, json)
     print(f"The reports are in {folder}. Open {folder / 'figure.png'}.", file=sys.stderr)
     return 1 if result.failures else 0
-
-
-@contextmanager
-def _termination_interrupts() -> Iterator[None]:
-    """Job schedulers and `torchrun` stop a process with SIGTERM, which is to save as Ctrl-C does."""
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, before)
 
 
 def _report(game: str, folder: Path, json: bool) -> None:

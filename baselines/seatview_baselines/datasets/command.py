@@ -5,6 +5,7 @@ from pathlib import Path
 
 from seatview._support.console import asides_to_stderr, print_report
 from seatview._support.files import read_text, user_path
+from seatview._support.interrupts import termination_interrupts
 from seatview.errors import InvalidInput
 from seatview_baselines.datasets.collecting import collect
 
@@ -46,7 +47,7 @@ def collect_command(
         raise InvalidInput("Name the policies that play, as in: seatview collect dominoes heuristic random")
     template = read_text(user_path(prompt)) if prompt else None
     try:
-        with asides_to_stderr():
+        with asides_to_stderr(), termination_interrupts():
             dataset = collect(
                 game,
                 policies,

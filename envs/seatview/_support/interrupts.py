@@ -1,5 +1,6 @@
 """Ctrl-C reaches only the main thread. Long work on another thread asks here whether to go on."""
 
+import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -33,6 +34,16 @@ def stop_if_asked() -> None:
     """End this thread's task if nobody waits for it any more."""
     if (stop := _stop.get()) and stop.is_set():
         raise _Stopped
+
+
+@contextmanager
+def termination_interrupts() -> Iterator[None]:
+    """Job schedulers and `torchrun` stop a process with SIGTERM, which is to save as Ctrl-C does."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def interruptibly(task: Callable[[], Value]) -> Value:
