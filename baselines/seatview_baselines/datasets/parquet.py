@@ -113,7 +113,8 @@ class _Column:
         if self._dtype.hasobject:
             texts = values.tolist()
             encoded = {text: text.encode(errors="backslashreplace") for text in set(texts)}
-            return b"".join(map({text: _length(each) + each for text, each in encoded.items()}.get, texts))
+            prefixed = {text: _length(each) + each for text, each in encoded.items()}
+            return b"".join([prefixed[text] for text in texts])
         return np.ascontiguousarray(values, self._dtype.newbyteorder("<")).data
 
     def write(self, file: BinaryIO, pages: tuple[_Page, ...], rows: int) -> tuple[bytes, int]:

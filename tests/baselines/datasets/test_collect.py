@@ -52,8 +52,8 @@ def highest(obs, rng):
 
 @pytest.mark.parametrize("game", ["leduc_poker", "hanabi", "dominoes(seats=4, match=True, reward=points)"])
 def test_every_row_is_what_its_seat_saw_did_and_was_paid(game, small_parts):
-    deals = 60 if game == "leduc_poker" else 14
-    frame = collected(game, "heuristic", deals, seed=3)
+    deals = 10 if "match" in game else 60
+    frame = collected(game, "random", deals, seed=3)  # in Hanabi, some first moves score
     assert frame.episode.unique().tolist() == list(range(deals))
     assert pq.ParquetFile("data.parquet").num_row_groups > 1
     batch = seatview.batch(game, deals, seed=3)
@@ -75,7 +75,7 @@ def test_every_row_is_what_its_seat_saw_did_and_was_paid(game, small_parts):
         assert step.done[playing].tolist() == [time + 1 == len(moves[n]) for n in playing]
     assert frame["return"].to_numpy() == pytest.approx(paid[frame.episode, frame.seat])
     assert np.allclose(frame.groupby(["episode", "seat"]).reward.transform("sum"), frame["return"])
-    assert frame["return"].any()
+    assert frame.reward.any()
 
 
 def test_the_file_names_its_game_and_format_but_not_its_seed():

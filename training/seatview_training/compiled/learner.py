@@ -81,7 +81,7 @@ class CompiledLearner(Learner):
 
     def _notes_on(self, played: Experience, depths: Tensor) -> dict[str, Any]:
         observations, masks = played.observations.numpy(), played.masks.numpy()
-        room, wanted = self.room_for(observations, np.count_nonzero(masks)), np.ones(len(masks), bool)
+        room, wanted = self.room_for(observations, int(masks.sum())), np.ones(len(masks), bool)
         return {"decisions": self.describe(ThreadPool(len(masks), 1), observations, masks, wanted, room, 0)}
 
     def descend(
