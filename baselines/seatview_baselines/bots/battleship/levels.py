@@ -26,6 +26,7 @@ from seatview.games.battleship.rules import CELLS, FLAG, HIT, KIND, MAX_SHIPS, M
 from seatview.games.battleship.view import View, is_placing, own_places
 from seatview.games.battleship.worlds import MAX_TRIES, Fleet, Survey, is_clear, propose, take_survey
 from seatview_baselines.bot import NO_MOVE, Baselines, BotSpec, NoParams, best_index
+from seatview_baselines.bots.battleship.expert import EXPERT
 from seatview_baselines.search.pimc import COMBINE, MAX_SAMPLES, VOTE
 
 
@@ -300,5 +301,10 @@ BASELINES = Baselines(
             "Fires at the likeliest cell over whole sampled fleets.", _firing_by(_pimc), PimcParams
         ),
     },
-    search_defaults={"ismcts": {"simulations": 100}},
+    expert=EXPERT,
+    search_defaults={
+        "ismcts": {"simulations": 100},
+        # A playout is long and one shot decides little, so it only settles the expert's near ties.
+        "search": {"budget": 3000, "moves": 2, "floor": 0.2, "margin": 2.0, "step": 1000.0, "guesses": 1},
+    },
 )

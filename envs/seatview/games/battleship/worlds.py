@@ -15,7 +15,7 @@ from seatview.core.bits import count, first_few, lowest, members, without
 from seatview.core.rng import Rng, below, mix, pick, uniform
 from seatview.core.schema import NONE
 from seatview.games.battleship.berths import UNHIT, Berths, find_berths
-from seatview.games.battleship.grid import MAX_PLACES, MAX_SIZE
+from seatview.games.battleship.grid import MAX_CELLS, MAX_PLACES, MAX_SIZE, course
 from seatview.games.battleship.rules import MAX_SHIPS, State
 from seatview.games.battleship.view import View, own_places, replay
 
@@ -45,6 +45,13 @@ class Fleet(Record):
     indices: Annotated[Array, array(np.int64, MAX_SHIPS)]
     north: Bits
     south: Bits
+
+
+class Odds(Record):
+    """Means over the fleets that a survey counts."""
+
+    wounded: Annotated[Array, array(np.float64, MAX_CELLS)]  # by cell: ships on it that have a hit
+    unhit: Annotated[Array, array(np.float64, MAX_SIZE + 1)]  # by length: ships that have none
 
 
 @kernel
@@ -111,6 +118,29 @@ def take_survey(view: View, survey: Survey) -> bool:
             for ship in members(stage):
                 survey.ways[index] *= berths.counts[UNHIT + survey.lengths[ship]]
     return survey.reached > 0 and survey.ways[0] > 0
+
+
+@kernel
+def reckon(size: int, survey: Survey, odds: Odds) -> None:
+    """Fill in blank odds, with no sampling: count the ways to each stage, and multiply by those from it."""
+    berths, ways_to = survey.berths, local_array(np.float64, MAX_STAGES)
+    for index in range(survey.reached):
+        ways_to[index] = 0.0 if index else 1 / survey.ways[0]
+    for index in range(survey.reached):
+        stage = survey.stages[index]
+        if not stage >> MAX_SHIPS:
+            for ship in members(stage):
+                odds.unhit[survey.lengths[ship]] += ways_to[index] * survey.ways[index]
+            continue
+        group = lowest(stage >> MAX_SHIPS)
+        for berth in range(berths.counts[group]):
+            after, alike = _advance(survey, stage, berth)
+            later = survey.slots[_slot_of(survey, after)]
+            if alike and later != NONE:
+                ways_to[later] += alike * ways_to[index]
+                bow, step = course(size, berths.places[group, berth])
+                for part in range(berths.lengths[group, berth]):
+                    odds.wounded[bow + part * step] += alike * ways_to[index] * survey.ways[later]
 
 
 @kernel
