@@ -8,6 +8,8 @@ from seatview.core.rng import Rng
 from seatview.games.duel.rules import STRIKE, SWITCH, TEAM, Rules, State, strike_damage, total_health
 from seatview.games.duel.view import View
 from seatview_baselines.bot import Baselines, BotSpec, NoParams, best_index
+from seatview_baselines.bots.duel.expert import EXPERT
+from seatview_baselines.bots.duel.retrace import retrace
 
 # The evaluation's terms, in points of health.
 VICTORY = 10.0
@@ -61,4 +63,7 @@ def evaluation(world: State) -> float:
 BASELINES = Baselines(
     bots={"heuristic": BotSpec("Strikes, but switches out of a bad match-up.", heuristic)},
     evaluation=evaluation,
+    expert=EXPERT,
+    retrace=retrace,
+    search_defaults={"search": {"budget": 4000, "floor": 0.01, "margin": 2.0, "step": 2.0}},
 )
