@@ -10,6 +10,8 @@ from seatview.core.rng import Rng, uniform
 from seatview.games.goofspiel.rules import NO_BID, State, face_value
 from seatview.games.goofspiel.view import View
 from seatview_baselines.bot import Baselines, BotSpec
+from seatview_baselines.bots.goofspiel.expert import EXPERT
+from seatview_baselines.bots.goofspiel.retrace import retrace
 
 
 class Params(Record):
@@ -46,5 +48,11 @@ BASELINES = Baselines(
         "heuristic": BotSpec("Bids a card that ranks about as the prize does.", bid_near_the_prize, Params)
     },
     evaluation=evaluation,
-    search_defaults={"pimc": {"samples": 100}, "ismcts": {"simulations": 2000, "playout": "random"}},
+    expert=EXPERT,
+    retrace=retrace,
+    search_defaults={
+        "pimc": {"samples": 100},
+        "ismcts": {"simulations": 2000, "playout": "random"},
+        "search": {"budget": 1000, "floor": 0.01, "margin": 2.0, "step": 2.0, "guesses": 1},
+    },
 )
