@@ -1,18 +1,27 @@
-"""Also the mean shots to sink a random fleet: `python -m benchmarks.games.battleship`."""
+"""Also the mean shots to sink a random fleet: `python -m benchmarks.games.battleship`.
 
+With policies as arguments, it gives their shots at the expert's fleets beside those at random ones.
+"""
+
+import sys
 from collections.abc import Iterator
 
 import numpy as np
 
 import seatview
 import seatview_baselines as baselines
-from benchmarks.plan import Matchup, Plan, machine, print_table
+from benchmarks.plan import CrossTable, Exploit, Matchup, Plan, machine, print_table
 from benchmarks.strength import SEED
-from seatview.core import Array
+from seatview.core import WAIT, Array
 from seatview.engine.policy import Player, policy_stream
 from seatview.engine.tables import Tables
 from seatview.games.battleship.audits import random_fleets
+from seatview.games.battleship.positions import launch
 from seatview_baselines.arena.intervals import mean_interval
+
+GAME = "battleship"
+FAST = "learned", "hard", "medium", "easy", "random"
+VARIANTS = "on_sink=kind", "on_sink=flag", "placement=random", "size=6, ships=(4, 3, 2)", "reward=points"
 
 PLAN = Plan(
     peer=(
@@ -22,21 +31,31 @@ PLAN = Plan(
     speed_target=150,
     learned=[Matchup("battleship", "learned", "hard", 4000)],
     matchups=[
-        Matchup("battleship", "medium", "easy", 1000),
-        Matchup("battleship", "hard", "medium", 1000),
-        Matchup("battleship", "pimc", "hard", 2000),
         Matchup("battleship(on_sink=kind)", "hard", "medium", 1000),
         Matchup("battleship(on_sink=flag)", "hard", "medium", 1000),
         Matchup("battleship(on_sink=flag)", "pimc", "hard", 1000),
     ],
     deals=1000,
     fewer_deals={"pimc": 300, "ismcts": 20, "learned": 300},
+    cross_tables=[
+        CrossTable(GAME, ("expert", "pimc", *FAST[:-1], "ismcts", "random"), 500, {"pimc": 150, "ismcts": 4})
+    ],
+    headlines=[
+        *(Matchup(f"{GAME}(match=True)", "expert", name, 2000 if name in FAST[:2] else 100) for name in FAST),
+        *(Matchup(f"{GAME}({options})", "expert", "heuristic", 600) for options in VARIANTS),
+        Matchup(GAME, "search", "pimc", 100),
+    ],
+    exploits=[
+        Exploit(GAME, "expert", {"steps": 1_000_000, "deals": 1000}),
+        *(Exploit(GAME, name, {"steps": 150_000, "deals": 300}) for name in FAST),
+    ],
 )
 
 # By `on_sink`: each policy and its number of fleets. Those that are close to `hard` need many.
 SHOOTERS = {
     "cells": {
         "hard": 25_000,
+        "expert": 25_000,
         "pimc": 25_000,
         "pimc(parity=0)": 25_000,
         "hard(favour=1)": 5000,
@@ -44,18 +63,35 @@ SHOOTERS = {
         "easy": 5000,
         "random": 5000,
     },
-    "kind": {"hard": 2000, "pimc": 2000},
-    "flag": {"hard": 2000, "pimc": 2000},
+    "kind": {"hard": 2000, "expert": 2000, "pimc": 2000},
+    "flag": {"hard": 2000, "expert": 2000, "pimc": 2000},
 }
 
 
-def shots_to_sink(game: str, policy: str, fleets: int, seed: int) -> Array:
-    """For each of the seed's random fleets, the shots that the policy takes to sink it."""
+HIDDEN_FLEETS = 3000
+
+
+def place_by(hider: str, tables: Tables, seed: int) -> None:
+    """Replace the fleet of seat 1 with one that this policy places."""
+    game, rows, ships = tables.game, tables.rows, len(tables.game.rules.ships)
+    launch(
+        tables.states, tables.states["places"].astype(np.int64), np.tile([ships, 0], (len(rows), 1)), False
+    )
+    tables.play(rows, np.full(len(rows), WAIT))
+    player, rng = Player(baselines.load(hider, game), game), policy_stream(seed, "hide")
+    for _ in range(ships):
+        tables.play(rows, player.choose(tables, rows, 1, rng))
+
+
+def shots_to_sink(game: str, policy: str, fleets: int, seed: int, hider: str | None = None) -> Array:
+    """For each of the seed's random fleets, or of the hider's, the shots that the policy takes to sink it."""
     loaded = seatview.load(game)
     tables, player = (
         random_fleets(Tables(loaded, fleets), seed),
         Player(baselines.load(policy, loaded), loaded),
     )
+    if hider:
+        place_by(hider, tables, seed)
     # The other seat fires at all the water before any ship, so that it never ends a game early.
     replies = np.argsort(tables.states["ship_at"][:, 0, : loaded.rules.size**2] > 0, axis=1, kind="stable")
     aim, live = policy_stream(seed, "aim"), tables.rows
@@ -68,6 +104,15 @@ def shots_to_sink(game: str, policy: str, fleets: int, seed: int) -> Array:
     return tables.states["fired"][:, 0].astype(float)
 
 
+def mean_shots(shots: Array) -> str:
+    return "{:.2f} ({:.2f} to {:.2f})".format(shots.mean(), *mean_interval(shots, 1, np.inf))
+
+
+def hiding(policy: str) -> list[str]:
+    both = (shots_to_sink(GAME, policy, HIDDEN_FLEETS, SEED, hider) for hider in (None, "expert"))
+    return [f"`{policy}`", f"{HIDDEN_FLEETS:,}", *map(mean_shots, both)]
+
+
 def rows() -> Iterator[list[str]]:
     for on_sink, shooters in SHOOTERS.items():
         shots: dict[str, Array] = {}
@@ -78,7 +123,7 @@ def rows() -> Iterator[list[str]]:
                 f"`{on_sink}`",
                 f"`{policy}`",
                 f"{fleets:,}",
-                "{:.2f} ({:.2f} to {:.2f})".format(own.mean(), *mean_interval(own, 1, np.inf)),
+                mean_shots(own),
                 "{:+.2f} ({:+.2f} to {:+.2f})".format(more.mean(), *mean_interval(more, 1, np.inf))
                 * (policy != "hard"),
             ]
@@ -86,4 +131,11 @@ def rows() -> Iterator[list[str]]:
 
 if __name__ == "__main__":
     print(f"{machine()}. Seed {SEED}.")
-    print_table(("`on_sink`", "Policy", "Fleets", "Mean shots (95%)", "Less `hard`'s, paired (95%)"), rows())
+    if sys.argv[1:]:
+        print_table(
+            ("Policy", "Fleets", "Random fleets (95%)", "`expert`'s fleets (95%)"), map(hiding, sys.argv[1:])
+        )
+    else:
+        print_table(
+            ("`on_sink`", "Policy", "Fleets", "Mean shots (95%)", "Less `hard`'s, paired (95%)"), rows()
+        )

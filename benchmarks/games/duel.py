@@ -10,12 +10,15 @@ import numpy as np
 
 import seatview
 import seatview_baselines as baselines
-from benchmarks.plan import Matchup, Plan, machine, print_table
+from benchmarks.plan import CrossTable, Exploit, Matchup, Plan, machine, print_table
 from benchmarks.prediction import POLICIES, share, turns_seen
 from benchmarks.strength import SEED
 from seatview.engine.tables import Observation
 from seatview_baselines.arena.intervals import share_interval
 from seatview_baselines.search.prediction.bots import Predictor
+
+FAST = "learned", "nash", "maximin", "heuristic", "random"
+FEWER_DEALS = {"yomi": 150, "pimc": 400, "ismcts": 40}
 
 PLAN = Plan(
     peer="goofspiel",
@@ -24,10 +27,23 @@ PLAN = Plan(
     matchups=[
         *(Matchup("duel", f"yomi(layer={layer + 1})", f"yomi(layer={layer})", 4000) for layer in range(3)),
         *(Matchup("duel", "yomi", f"yomi(layer={layer})", 1500) for layer in range(3)),
-        Matchup("duel", "ismcts", "heuristic", 250),
     ],
     deals=20_000,
     fewer_deals={"maximin": 4000, "yomi": 400, "nash": 4000, "pimc": 1000, "ismcts": 100, "learned": 2000},
+    cross_tables=[CrossTable("duel", ("expert", *FAST[:-1], *FEWER_DEALS, "random"), 2000, FEWER_DEALS)],
+    headlines=[
+        *(Matchup("duel(match=True)", "expert", name, 3000) for name in FAST),
+        Matchup("duel(match=True)", "expert", "yomi", 150),
+        *(
+            Matchup(f"duel({options})", "expert", "heuristic", 2000)
+            for options in ("reward=points", "turns=8")
+        ),
+        Matchup("duel", "search", "pimc", 40),
+    ],
+    exploits=[
+        Exploit("duel", "expert", {"steps": 10_000_000}),
+        *(Exploit("duel", name, {"steps": 400_000, "deals": 2000}) for name in FAST),
+    ],
 )
 
 GAMES_A_PAIR = 60

@@ -1,6 +1,9 @@
-from benchmarks.plan import Matchup, Plan
+from benchmarks.plan import CrossTable, Exploit, Matchup, Plan
 
 HIDDEN = "goofspiel(bids=hidden)"
+FAST = "learned", "nash", "maximin", "heuristic", "random"
+FEWER_DEALS = {"yomi": 100, "pimc": 80, "ismcts": 15}
+VARIANTS = "reward=points", "prizes=descending", "cards=8"
 
 PLAN = Plan(
     peer="goofspiel(num_cards=13)",
@@ -17,4 +20,15 @@ PLAN = Plan(
     ],
     deals=10_000,
     fewer_deals={"maximin": 500, "yomi": 150, "nash": 500, "pimc": 200, "ismcts": 50, "learned": 2000},
+    cross_tables=[CrossTable("goofspiel", ("expert", *FAST[:-1], *FEWER_DEALS, "random"), 1000, FEWER_DEALS)],
+    headlines=[
+        *(Matchup("goofspiel(match=True)", "expert", name, 2000) for name in FAST),
+        Matchup("goofspiel(match=True)", "expert", "yomi", 200),
+        *(Matchup(f"goofspiel({options})", "expert", "heuristic", 2000) for options in VARIANTS),
+        Matchup("goofspiel", "search", "pimc", 60),
+    ],
+    exploits=[
+        Exploit("goofspiel", "expert", {"steps": 10_000_000}),
+        *(Exploit("goofspiel", name, {"steps": 400_000, "deals": 1000}) for name in FAST),
+    ],
 )
