@@ -9,8 +9,11 @@ import seatview
 import seatview_baselines as baselines
 from seatview.core import driver
 from seatview_baselines.bots.dominoes.beliefs import Beliefs, form_beliefs
+from seatview_baselines.experts.lines import play_lines, reward
 from seatview_baselines.experts.shipped import SHIPPED
-from tests.table import playing, stacked, turns
+from seatview_baselines.search.improvement.beliefs import sample_worlds
+from seatview_baselines.search.improvement.playouts import play_out
+from tests.table import deal, playing, stacked, turns
 
 DOMINOES = "dominoes", "dominoes(draw=True)", "dominoes(seats=4)"
 
@@ -56,6 +59,48 @@ def test_its_beliefs_never_rule_out_a_tile_that_is_held_and_do_rule_out_others(n
     assert ruled_out > 100
 
 
+def test_in_hokm_it_wins_well_over_half_against_the_heuristic():
+    assert baselines.evaluate("hokm", "expert", "heuristic", 1000, seed=0).win_share_ci[0] > 0.58
+
+
+def test_in_hokm_it_plays_for_points_while_a_kot_can_matter():
+    for_the_win, for_points = leanings("hokm", 5), leanings("hokm(reward=points)", 5)
+    assert np.abs(for_the_win - for_points).max() > 0.05
+    assert leanings("hokm(match=True)", 5) == pytest.approx(for_points)
+    assert leanings("hokm(match=True, target=1)", 5) == pytest.approx(for_the_win)
+    late = [
+        stacked([[obs for _, obs, _ in playing(seatview.env(name), seed)][-9] for seed in range(20)])
+        for name in ("hokm", "hokm(reward=points)")
+    ]
+    both_have_tricks = seatview.load("hokm").read_views(late[0]["observation"])["tricks"][:, :2].all(axis=1)
+    for_the_win, for_points = (
+        baselines.load("expert", "hokm").softened().probabilities(late[0]),
+        baselines.load("expert", "hokm(reward=points)").softened().probabilities(late[1]),
+    )
+    assert both_have_tricks.sum() > 10
+    assert for_points[both_have_tricks] == pytest.approx(for_the_win[both_have_tricks])
+
+
+def test_of_cards_that_take_the_same_tricks_it_plays_the_lowest():
+    table = deal("hokm", "AS KS QS JS TS 9S 8S 7S 6S 5S 4S 3S 2S").play("trump S")
+    assert table.choices("expert") == table.choices("search") == {"play 2S"}
+
+
+@pytest.mark.parametrize("name", ["dominoes(draw=True)", "hokm", "hokm(reward=points)"])
+def test_its_compiled_lines_end_as_playouts_through_observations_do(name):
+    game, by_points = seatview.load(name), "points" in name
+    expert = baselines.load("expert", game).inner
+    network = expert.networks[by_points]
+    expert.networks = network, network
+    for obs in turns(game, 30)[::10]:
+        worlds = sample_worlds(game, game.read_views(obs["observation"][np.newaxis]), 100, 0, False)
+        move = np.flatnonzero(obs["action_mask"])[:1]
+        outcomes = play_out(game, expert, worlds, move, 0, by_points)[0][:, 0]
+        ends = play_lines(network, expert.rules, worlds, move.repeat(100))[0]
+        assert (reward(worlds, ends, by_points) == (outcomes if by_points else 2 * outcomes - 1)).all()
+        assert (np.sign(expert.rules.worth(worlds, ends, False)) == reward(worlds, ends, False)).all()
+
+
 def test_it_plays_its_likeliest_move_and_refuses_a_wrong_mask():
     expert, obs = baselines.load("expert", "dominoes"), stacked(turns("dominoes", 100))
     stated, soft = expert.probabilities(obs), expert.softened().probabilities(obs)
@@ -80,3 +125,10 @@ def test_the_recipe_of_dominoes_makes_an_expert_for_every_variant_and_stake(tmp_
     for name in *DOMINOES, "dominoes(reward=points)":
         made = baselines.load("expert", name, folder=tmp_path)
         assert baselines.evaluate(name, made, "heuristic", 1000, seed=0).win_share_ci[0] > 0.53
+
+
+def test_the_recipe_of_hokm_makes_an_expert_for_both_stakes(tmp_path):
+    pytest.importorskip("seatview_training.experts.hokm").make(tmp_path, 0.005)
+    for name in "hokm", "hokm(reward=points)":
+        made = baselines.load("expert", name, folder=tmp_path)
+        assert baselines.evaluate(name, made, "random", 300, seed=0).win_share_ci[0] > 0.7

@@ -1,7 +1,7 @@
 """Bots for Hokm."""
 
 from seatview_baselines.bot import Baselines, BotSpec, Solver
-from seatview_baselines.bots.hokm import heuristic, retrace, search
+from seatview_baselines.bots.hokm import expert, heuristic, retrace, search
 
 BASELINES = Baselines(
     bots={
@@ -13,6 +13,11 @@ BASELINES = Baselines(
     },
     solver=Solver(search.is_small, search.solve),
     shortlist=search.shortlist,
+    expert=expert.EXPERT,
     retrace=retrace.retrace,
-    search_defaults={"pimc": {"samples": 1500, "drop": 2.5}, "ismcts": {"simulations": 1000}},
+    search_defaults={
+        "pimc": {"samples": 1500, "drop": 2.5},
+        "ismcts": {"simulations": 1000},
+        "search": {"budget": 8000, "moves": 3, "floor": 0.001, "doubt": 0.05, "step": 1000},
+    },
 )
