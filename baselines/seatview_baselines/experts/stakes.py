@@ -46,17 +46,17 @@ class StakesPolicy(MixedPolicy):
         greedy: bool = True,
     ) -> None:
         super().__init__(game, "expert")
-        self._folder, self._points_matter, self.rules, self._greedy = folder, points_matter, rules, greedy
+        self.folder, self._points_matter, self.rules, self._greedy = folder, points_matter, rules, greedy
         self.networks = for_win, for_points = tuple(load_network(folder / stake, game) for stake in STAKES)
         if not for_win.features or for_win.features is not for_points.features:
             raise InvalidInput(f"The networks in {folder} must be of the kind moves, with the same features.")
         self._features = for_win.features
 
     def softened(self) -> MixedPolicy:
-        return StakesPolicy(self.game, self._folder, self._points_matter, self.rules, greedy=False)
+        return StakesPolicy(self.game, self.folder, self._points_matter, self.rules, greedy=False)
 
     def simulator(self) -> type[Simulator]:
-        return _InLines
+        return InLines
 
     def _chances(self, observations: Array, masks: Array) -> Array:
         views, features = self.game.read_views(observations), self._features
@@ -71,11 +71,13 @@ class StakesPolicy(MixedPolicy):
             if len(rows := np.flatnonzero(stakes == stake)):
                 write_logits(network.network, decisions, rows, logits)
         if not _masked_softmax(logits, listed, self._greedy, chances):
-            raise InvalidInput(f"The networks in {self._folder} give numbers that are not finite.")
+            raise InvalidInput(f"The networks in {self.folder} give numbers that are not finite.")
         return chances
 
 
-class _InLines(Simulator):
+class InLines(Simulator):
+    """It plays the worlds out with the one network that suits the objective."""
+
     player: StakesPolicy
 
     def outcomes(self, worlds: Array, moves: Array, key: int) -> tuple[Array, int]:

@@ -1,6 +1,7 @@
 """The experts with one network for the win and one for points: those of dominoes and Hokm."""
 
 import shutil
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -26,9 +27,7 @@ def believe(views, beliefs):
 def leanings(name, moves):
     """Over the first moves of a few deals at random, which are the same under any stakes."""
     env = seatview.env(name)
-    seen = [
-        obs for seed in range(8) for _, (_, obs, _) in zip(range(moves), playing(env, seed), strict=False)
-    ]
+    seen = [obs for seed in range(8) for _, obs, _ in islice(playing(env, seed), moves)]
     return baselines.load("expert", name).softened().probabilities(stacked(seen))
 
 
@@ -99,6 +98,22 @@ def test_its_compiled_lines_end_as_playouts_through_observations_do(name):
         ends = play_lines(network, expert.rules, worlds, move.repeat(100))[0]
         assert (reward(worlds, ends, by_points) == (outcomes if by_points else 2 * outcomes - 1)).all()
         assert (np.sign(expert.rules.worth(worlds, ends, False)) == reward(worlds, ends, False)).all()
+
+
+def test_the_worlds_of_hokms_search_fit_the_view_and_are_nearer_the_truth_than_uniform_ones():
+    env, right = seatview.env("hokm"), {True: 0, False: 0}
+    searches = {infer: baselines.Search(env.game, infer=infer, recall=0) for infer in right}
+    for seed in range(12):
+        agent, obs, _ = next(islice(playing(env, seed, "expert"), 22, None))
+        following = env.possible_agents[(env.possible_agents.index(agent) + 1) % 4]
+        hand = set(env.game.decode(env.observe(following)).hand)
+        for infer, search in searches.items():
+            for world in search.beliefs(obs, samples=20)[0]:
+                assert (world.observe(0)["observation"] == obs["observation"]).all()
+                for seat in 1, 2, 3:  # a view that no deal can give is refused
+                    env.game.read_views(world.observe(seat)["observation"][np.newaxis])
+                right[infer] += len(hand & set(world.view(1).hand))
+    assert right[True] > 1.1 * right[False]
 
 
 def test_it_plays_its_likeliest_move_and_refuses_a_wrong_mask():

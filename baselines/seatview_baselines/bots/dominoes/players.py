@@ -172,5 +172,8 @@ BASELINES = Baselines(
     solver=Solver(_is_small, _solve),
     expert=EXPERT,
     retrace=retrace,
-    search_defaults={"pimc": {"samples": 200}, "search": {"budget": 20_000, "samples": 4000, "step": 1000}},
+    search_defaults={
+        "pimc": {"samples": 200},
+        "search": {"budget": 20_000, "samples": 4000, "margin": 0.5, "doubt": 0.01, "step": 1000},
+    },
 )

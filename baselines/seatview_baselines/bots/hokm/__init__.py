@@ -18,6 +18,6 @@ BASELINES = Baselines(
     search_defaults={
         "pimc": {"samples": 1500, "drop": 2.5},
         "ismcts": {"simulations": 1000},
-        "search": {"budget": 8000, "moves": 3, "floor": 0.001, "doubt": 0.05, "step": 1000},
+        "search": {"budget": 15_000, "moves": 3, "floor": 0.01, "doubt": 0.05, "step": 1000},
     },
 )

@@ -7,13 +7,17 @@ import numpy as np
 from seatview.core import Array, kernel
 from seatview.core.base import POINTS
 from seatview.core.cards import CARDS
+from seatview.core.rng import derive
 from seatview.engine.game import Game
 from seatview.games.hokm.actions import PLAY
 from seatview.games.hokm.rules import HAND, PLAIN_WIN, SEATS, TEAMS, TRICKS_TO_WIN, State, play_card, step
 from seatview.games.hokm.view import View
 from seatview_baselines.bot import Expert
+from seatview_baselines.bots.hokm import holders
 from seatview_baselines.experts.lines import LineRules, reward
-from seatview_baselines.experts.stakes import StakesPolicy
+from seatview_baselines.experts.perceptron import stored_weights, weight_count
+from seatview_baselines.experts.stakes import InLines, StakesPolicy
+from seatview_baselines.search.improvement.beliefs import sample_worlds
 
 _SHARP = 3  # with so few tricks to play, a line is worth its reward alone
 _BLUR = 1 / 3  # of the lead in tricks, for each trick more
@@ -56,8 +60,25 @@ def _worth(starts: Array, ends: Array, by_points: bool) -> Array:
 LINES = LineRules(_play_on, most_moves=HAND, most_decisions=CARDS + 1, worth=_worth)
 
 
-def _make(game: Game, folder: Path) -> StakesPolicy:
-    return StakesPolicy(game, folder, points_matter, LINES)
+class HokmExpert(StakesPolicy):
+    def __init__(self, game: Game, folder: Path) -> None:
+        super().__init__(game, folder, points_matter, LINES)
+        size = weight_count(holders.INPUTS, holders.HIDDEN, 1)
+        self.holders = stored_weights(folder / holders.FILE, "holders", size)
+
+    def simulator(self) -> type[InLines]:
+        return _ByHolders
 
 
-EXPERT = Expert("A network from self-play that counts the cards and reads the others' play.", _make)
+class _ByHolders(InLines):
+    player: HokmExpert
+
+    def worlds(self, view: Array, count: int, key: int) -> tuple[Array, Array, int]:
+        if not self.options.infer:
+            return super().worlds(view, count, key)
+        worlds = sample_worlds(self.game, view, count, derive(key, "worlds"), False)
+        holders.deal_by_odds(worlds, holders.odds_of(self.player.holders, view), derive(key, "swaps"))
+        return worlds, np.zeros(count), 0
+
+
+EXPERT = Expert("A network from self-play that counts the cards and reads the others' play.", HokmExpert)
