@@ -11,16 +11,17 @@ from seatview.games.holdem.betting import last_action
 from seatview.games.holdem.options import CALL, FOLD, LIMIT, RAISE, ROUNDS
 from seatview.games.holdem.rules import board_cards
 from seatview.games.holdem.view import View, cost, pot
-from seatview_baselines.bot import Baselines, BotSpec, NoParams
+from seatview_baselines.bot import BotSpec, NoParams
 from seatview_baselines.bots.holdem.equity import equity, standing
 from seatview_baselines.bots.mixed import mixed_bot
 
+MARGIN, WARINESS = 0.15, 0.4
 _MOST_HEEDED = 4  # raises: a seat that goes on raising says no more by it
 
 
 class Params(Record):
-    margin: Annotated[float, Real(0.15, 0.0, 1.0, "It raises once it is this far from an even share to all.")]
-    wariness: Annotated[float, Real(0.4, 0.0, 10.0, "How many more opponents each raise counts for.")]
+    margin: Annotated[float, Real(MARGIN, 0.0, 1.0, "It raises when this far from an even share to all.")]
+    wariness: Annotated[float, Real(WARINESS, 0.0, 10.0, "How many more opponents each raise counts for.")]
 
 
 @kernel
@@ -38,7 +39,7 @@ def _raises_against(view: View) -> int:
 
 
 @kernel
-def _nearest_raise(view: View, chips: float, most: float) -> int:
+def nearest_raise(view: View, chips: float, most: float) -> int:
     """The legal raise that costs nearest to `chips`, and at most `most`; if there is none, a call."""
     best, least_gap = CALL, np.inf
     for action in range(RAISE, last_action(view.rules) + 1):
@@ -55,7 +56,7 @@ def caller(view: View, params: NoParams) -> int:
 
 @kernel
 def raiser(view: View, params: NoParams) -> int:
-    return _nearest_raise(view, 0.0, np.inf)
+    return nearest_raise(view, 0.0, np.inf)
 
 
 @kernel
@@ -67,7 +68,7 @@ def heuristic(view: View, params: Params) -> int:
     edge = (share * (1 + others) - 1) / others  # 0 for an even share of the pot, and 1 for all of it
     if edge >= params.margin:
         most = np.inf if view.rules.betting == LIMIT else view.to_call + called * share / max(1 - share, 1e-9)
-        return _nearest_raise(view, view.to_call + called * share, most)
+        return nearest_raise(view, view.to_call + called * share, most)
     return CALL if share * called >= view.to_call else FOLD
 
 
@@ -83,15 +84,10 @@ def _bot(doc: str, decide: Callable[[View, Any], int], params: type[Record]) -> 
     return replace(mixed_bot(doc, probability, params), choose=choose)
 
 
-BASELINES = Baselines(
-    bots={
-        "caller": _bot("Always checks or calls.", caller, NoParams),
-        "raiser": _bot("Makes the smallest raise whenever it may, and otherwise calls.", raiser, NoParams),
-        "heuristic": _bot(
-            "Raises when its equity is well above an even share, and calls by the pot odds.",
-            heuristic,
-            Params,
-        ),
-    },
-    search_defaults={"pimc": {"samples": 300}, "ismcts": {"simulations": 1000}},
-)
+BOTS = {
+    "caller": _bot("Always checks or calls.", caller, NoParams),
+    "raiser": _bot("Makes the smallest raise whenever it may, and otherwise calls.", raiser, NoParams),
+    "heuristic": _bot(
+        "Raises when its equity is well above an even share, and calls by the pot odds.", heuristic, Params
+    ),
+}
