@@ -2,6 +2,8 @@
 
 from seatview_baselines.bot import Baselines, BotSpec
 from seatview_baselines.bots.hanabi import cautious, heuristic
+from seatview_baselines.bots.hanabi.expert import EXPERT
+from seatview_baselines.bots.hanabi.retrace import retrace
 
 CAUTIOUS = BotSpec("Plays only what is certain, and reads no convention into a hint.", cautious.choose)
 
@@ -14,5 +16,10 @@ BASELINES = Baselines(
     },
     # A sampled hand fits the hints but not the conventions, so `heuristic` would misplay in it.
     playout_bot=CAUTIOUS,
-    search_defaults={"ismcts": {"simulations": 300}},
+    search_defaults={
+        "ismcts": {"simulations": 300},
+        "search": {"budget": 1100, "step": 1000.0, "margin": 1.5, "guesses": 1, "recall": 24},
+    },
+    expert=EXPERT,
+    retrace=retrace,
 )

@@ -29,14 +29,20 @@ class Notes(Record):
 @kernel
 def take_notes(view: View, notes: Notes) -> None:
     """Read the whole log into blank notes."""
+    begin_notes(view, notes)
+    for turn in range(length(view.moves)):
+        note_move(notes, view.rules, view.moves[turn], view.results[turn])
+
+
+@kernel
+def begin_notes(view: View, notes: Notes) -> None:
+    """Make blank notes those of the deal."""
     rules = view.rules
     lay_out(notes.board, rules, view.first)
     notes.tally.left = whole_pack(rules)
     for color in range(rules.colors):
         recount(notes.tally, rules, color, 0)
-    _settle(notes, rules)
-    for turn in range(length(view.moves)):
-        note_move(notes, rules, view.moves[turn], view.results[turn])
+    settle(notes, rules)
 
 
 @kernel
@@ -47,18 +53,24 @@ def note_move(notes: Notes, rules: Rules, action: int, result: int) -> None:
     if steps != 1:
         read_silence(notes, rules, kind, notes.beliefs[seat_after(rules, mover, 1)])
     if kind in (DISCARD, PLAY):
-        card = card_in(result)
-        take_out(notes.beliefs[mover], which)
-        record(board, rules, action, result)
         if kind == PLAY and result < MISPLAYED:
-            _keep_plays_alive(notes, rules, card)
-        tally.left = less_one(tally.left, card)
-        recount(tally, rules, COLOR[card], board.fireworks[COLOR[card]])
+            _keep_plays_alive(notes, rules, card_in(result))
+        note_card_gone(notes, rules, action, result)
     else:
         target = seat_after(rules, mover, steps)
         read_hint(tally, notes.beliefs[target], board.held[target], kind, which, result - TOUCHED)
         record(board, rules, action, result)
-    _settle(notes, rules)
+    settle(notes, rules)
+
+
+@kernel
+def note_card_gone(notes: Notes, rules: Rules, action: int, result: int) -> None:
+    """The facts of a play or a discard."""
+    board, card = notes.board, card_in(result)
+    take_out(notes.beliefs[board.mover], meaning(rules, action)[2])
+    record(board, rules, action, result)
+    notes.tally.left = less_one(notes.tally.left, card)
+    recount(notes.tally, rules, COLOR[card], board.fireworks[COLOR[card]])
 
 
 @kernel
@@ -127,7 +139,7 @@ def _keep_plays_alive(notes: Notes, rules: Rules, played: int) -> None:
 
 
 @kernel
-def _settle(notes: Notes, rules: Rules) -> None:
+def settle(notes: Notes, rules: Rules) -> None:
     """Strike out the copies that are gone or known to lie elsewhere. With none left, trust only the hints."""
     left = free = notes.tally.left
     for seat in range(rules.seats):

@@ -82,7 +82,7 @@ def choose(view: View, moves: Moves, params: NoParams, rng: Rng) -> int:
 def value_moves(view: View, notes: Notes, moves: Moves, values: Array) -> None:
     """Write a value for each move in the list, given the notes of the view's log."""
     outlook, hand, standing = local(Outlook), local_array(np.int64, PLACES), local_array(np.float64, SEATS)
-    _survey(view, notes, outlook)
+    survey(view, notes, outlook)
     for seat in range(1, view.rules.seats):
         standing[seat] = _worth(view, notes, outlook, seat, notes.beliefs[seat])
     silent_discard = _silence(view, notes, outlook, DISCARD) - standing[1]
@@ -95,7 +95,7 @@ def value_moves(view: View, notes: Notes, moves: Moves, values: Array) -> None:
         if kind == PLAY:
             value = silent_otherwise + _play(view, notes, outlook, which)
         elif kind == DISCARD:
-            value = silent_discard - haste - _discard_loss(notes, outlook, which)
+            value = silent_discard - haste - discard_loss(notes, outlook, which)
         else:
             value = -TOKEN - TOKEN_SCARCE / view.hints
             if seat > 1:
@@ -109,7 +109,7 @@ def value_moves(view: View, notes: Notes, moves: Moves, values: Array) -> None:
 
 
 @kernel
-def _survey(view: View, notes: Notes, outlook: Outlook) -> None:
+def survey(view: View, notes: Notes, outlook: Outlook) -> None:
     tally = notes.tally
     outlook.unseen = unseen_copies(view, tally)
     outlook.in_sight = tally.left & ~outlook.unseen
@@ -125,14 +125,14 @@ def _survey(view: View, notes: Notes, outlook: Outlook) -> None:
 
 
 @kernel
-def _own_options(notes: Notes, outlook: Outlook, place: int) -> int:
+def own_options(notes: Notes, outlook: Outlook, place: int) -> int:
     """What the conventions say that a card is, unless the cards in sight disprove it."""
     return notes.beliefs[0, place] & outlook.unseen or allowed(notes.board, 0, place) & outlook.unseen
 
 
 @kernel
 def _play(view: View, notes: Notes, outlook: Outlook, place: int) -> float:
-    options, total, is_last_round = _own_options(notes, outlook, place), 0.0, view.stock == 0
+    options, total, is_last_round = own_options(notes, outlook, place), 0.0, view.stock == 0
     for copy in members(options):
         card = CARD_OF[copy]
         if OF_CARD[card] & notes.tally.playable:
@@ -146,8 +146,8 @@ def _play(view: View, notes: Notes, outlook: Outlook, place: int) -> float:
 
 
 @kernel
-def _discard_loss(notes: Notes, outlook: Outlook, place: int) -> float:
-    options, total = _own_options(notes, outlook, place), 0.0
+def discard_loss(notes: Notes, outlook: Outlook, place: int) -> float:
+    options, total = own_options(notes, outlook, place), 0.0
     for copy in members(options):
         card = CARD_OF[copy]
         total += outlook.losses[card] * (OWN_SPARE if OF_CARD[card] & outlook.in_sight else 1.0)
