@@ -16,6 +16,9 @@ from seatview_baselines.bot import WRONG_MASK
 from seatview_baselines.experts.arrays import load_arrays, save_arrays
 from seatview_baselines.solvers.table_policy import TablePolicy, in_proportion
 
+# For `search`, at about 20 ms a move. Only noise sets an equilibrium's moves apart, hence the margin.
+CAUTIOUS_SEARCH = {"budget": 16_000, "samples": 5000, "margin": 2.0}
+
 
 def save_compressed(path: Path, arrays: Mapping[str, Array]) -> None:
     """For tables that are mostly zeros. Each array is compressed by itself, so that it opens by itself."""

@@ -5,11 +5,12 @@ from seatview_baselines.bots._phantom.exact import exploitability
 from seatview_baselines.bots._phantom.expert import EXPERT
 from seatview_baselines.bots._phantom.heuristic import HEURISTIC
 from seatview_baselines.bots._phantom.retrace import retrace
+from seatview_baselines.experts.lookup import CAUTIOUS_SEARCH
 from seatview_baselines.networks.presets import MIXED, Preset
 
 BASELINES = Baselines(
     bots={"heuristic": HEURISTIC},
-    search_defaults={"pimc": {"samples": 100}},
+    search_defaults={"pimc": {"samples": 100}, "search": CAUTIOUS_SEARCH},
     exploitability=exploitability,
     expert=EXPERT,
     retrace=retrace,

@@ -5,10 +5,13 @@ from dataclasses import replace
 from seatview_baselines.bot import Expert
 from seatview_baselines.bots.leduc_poker import players
 from seatview_baselines.bots.leduc_poker.retrace import retrace
-from seatview_baselines.experts.lookup import SolvedPolicy
+from seatview_baselines.experts.lookup import CAUTIOUS_SEARCH, SolvedPolicy
 
 __all__ = ["BASELINES"]
 
 BASELINES = replace(
-    players.BASELINES, expert=Expert("An equilibrium, from a solver's table.", SolvedPolicy), retrace=retrace
+    players.BASELINES,
+    expert=Expert("An equilibrium, from a solver's table.", SolvedPolicy),
+    retrace=retrace,
+    search_defaults={"search": CAUTIOUS_SEARCH},
 )
