@@ -1,7 +1,7 @@
 """Bots for gin rummy."""
 
 from seatview_baselines.bot import Baselines, BotSpec, NoParams
-from seatview_baselines.bots.gin_rummy import challenge, levels, search
+from seatview_baselines.bots.gin_rummy import challenge, expert, levels, retrace, search
 from seatview_baselines.bots.mixed import mixed_bot
 
 _HARD = BotSpec(
@@ -27,5 +27,10 @@ BASELINES = Baselines(
     playout_bot=BotSpec("As hard, but takes only an upcard that melds.", levels.hasty, levels.HardParams),
     shortlist=search.shortlist,
     infer=search.infer,
-    search_defaults={"pimc": {"samples": 3000, "drop": 2.5}},
+    search_defaults={
+        "pimc": {"samples": 3000, "drop": 2.5},
+        "search": {"budget": 6000, "samples": 3000, "floor": 0.02, "step": 1000, "recall": 4, "guesses": 5},
+    },
+    expert=expert.EXPERT,
+    retrace=retrace.retrace,
 )

@@ -1,0 +1,1 @@
+"""What the experts of gin rummy and contract rummy share."""
