@@ -1,7 +1,7 @@
 """Bots for contract rummy."""
 
 from seatview_baselines.bot import Baselines, BotSpec
-from seatview_baselines.bots.contract_rummy import heuristic, search
+from seatview_baselines.bots.contract_rummy import expert, heuristic, retrace, search
 
 BASELINES = Baselines(
     bots={
@@ -16,5 +16,8 @@ BASELINES = Baselines(
     search_defaults={
         "pimc": {"samples": 400, "objective": "points", "drop": 2.5},
         "ismcts": {"simulations": 150, "objective": "points"},
+        "search": {"budget": 4000, "floor": 0.05, "step": 1000, "recall": 0, "guesses": 1},
     },
+    expert=expert.EXPERT,
+    retrace=retrace.retrace,
 )

@@ -127,7 +127,7 @@ def _after_adding(once: int, twice: int, to_threes: int, below: int, above: int)
 
 
 @kernel
-def _value(cards: int) -> int:
+def value_of(cards: int) -> int:
     points = 0
     for card in members(cards):
         points += VALUE[card]
@@ -139,7 +139,7 @@ def _dearest_three(once: int, twice: int, used_ranks: int, spared: int) -> int:
     """The lay that sheds most points, with as few of the spared cards as may be; 0 if there is none."""
     rank, most = -1, 0
     for other in members(pairs_and_threes(once, twice)[1] & ~used_ranks):
-        shed = _value(once & OF_RANK[other]) + _value(twice & OF_RANK[other])
+        shed = value_of(once & OF_RANK[other]) + value_of(twice & OF_RANK[other])
         if shed > most:
             rank, most = other, shed
     best, fewest = 0, THREE + 1
@@ -174,7 +174,7 @@ def best_layout(view: View, once: int, twice: int) -> tuple[int, int, int]:
                 if threes and not lay:
                     continue
                 left, doubled = _after_adding(left, doubled, to_threes | of_ranks(ranks), below, above)
-                cost = _A_CARD_LEFT * (count(left) + count(doubled)) + _value(left) + _value(doubled)
+                cost = _A_CARD_LEFT * (count(left) + count(doubled)) + value_of(left) + value_of(doubled)
                 if cost < least:
                     best, least = (FOUR_FROM[a] if fours else lay, left, doubled), cost
     return best
