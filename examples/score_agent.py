@@ -1,9 +1,11 @@
-"""Score a checkpoint against every baseline of its game: `python examples/score_agent.py FOLDER [DEALS]`."""
+"""Score a checkpoint against the baselines of its game: `python examples/score_agent.py FOLDER [DEALS]`."""
 
 import sys
 
 import seatview_baselines as baselines
 from seatview_training import load_policy
+
+TOO_SLOW = {"search"}  # at 20 ms a move, 2,000 deals take many minutes
 
 
 def main(folder: str, deals: str = "2000") -> None:
@@ -12,7 +14,7 @@ def main(folder: str, deals: str = "2000") -> None:
         f"\n{folder} in {agent.game}, {int(deals):,} duplicate deals against each baseline, 95% intervals\n"
     )
     print(f"{'opponent':14}{'win share':26}points")
-    for opponent in baselines.available(agent.game):
+    for opponent in [name for name in baselines.available(agent.game) if name not in TOO_SLOW]:
         result = baselines.evaluate(
             agent.game, agent, opponent, int(deals), workers=2, progress=sys.stderr.isatty()
         )

@@ -29,8 +29,8 @@ def test_the_folder_says_how_the_run_was_made_and_how_it_went(run):
 
     metrics, scores = lines(run / "metrics.jsonl"), lines(run / "scores.jsonl")
     assert {row["format"] for row in metrics + scores} == {1}
-    assert [row["opponent"] for row in scores] == ["random", "heuristic"] * 3
-    assert scores[-1]["win_share"] > scores[1]["win_share"]
+    assert [row["opponent"] for row in scores] == ["random", "heuristic", "expert"] * 3
+    assert scores[-2]["win_share"] > scores[1]["win_share"]
     entropy = EventAccumulator(str(run / "tensorboard")).Reload().Scalars("update/entropy")
     assert entropy[-1].step == metrics[-1]["steps"] == stored["training"]["steps"]
     assert entropy[-1].value < entropy[0].value

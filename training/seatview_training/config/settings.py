@@ -112,7 +112,7 @@ class Settings:
     """Above 0, the agent is the mean of the network's weights over this last share of the budget."""
 
     score_against: Any = None
-    """The policies of the periodic scores. With `none`, `random` and `heuristic`."""
+    """The policies of the periodic scores. With `none`, `random`, `heuristic` and `expert`."""
     scores: int = 10
     """How often the agent is scored, at even steps of the budget, besides at the start. 0 for never."""
     score_deals: int = 256

@@ -10,12 +10,14 @@ from seatview.errors import InvalidInput, Unsupported
 from seatview_baselines import available, evaluate, exploitability, load
 from seatview_baselines.bot import baselines_of
 from seatview_baselines.exploit.behaviour import stated
+from seatview_baselines.loading import is_checkpoint
+from seatview_baselines.registry import LATER_NAMES
 from seatview_baselines.solvers.plans import best_responses, earned, plan_of
 from seatview_baselines.solvers.tree import NoExactFigure, build_tree
 from seatview_training.config.settings import SELF, Settings
 from seatview_training.run_folder.measures import EXPLOITABILITY
 
-_USUAL = "random", "heuristic"
+_USUAL = "random", "heuristic", "expert"
 _KEPT = "opponent", "deals", "win_share", "win_share_ci", "points", "points_ci"
 
 
@@ -55,7 +57,9 @@ class Scorer:
 def opponents_of(game: Game, settings: Settings) -> list[Any]:
     """Those of the periodic scores, or in a cooperative game the partners."""
     if settings.score_against is None:
-        return [name for name in _USUAL if name in available(game)]
+        # A user's folder called expert would be loaded in place of the baseline.
+        hidden = {name for name in LATER_NAMES if is_checkpoint(name)}
+        return [name for name in _USUAL if name in available(game) and name not in hidden]
     return list(settings.score_against)
 
 
