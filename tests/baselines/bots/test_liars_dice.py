@@ -6,7 +6,7 @@ import pytest
 import seatview
 import seatview_baselines as baselines
 from seatview.core import driver, local
-from seatview_baselines.bots.liars_dice.levels import Odds, _chance_true, _reckon
+from seatview_baselines.bots.liars_dice import levels
 from tests.table import deal, stacked
 
 LEVELS = ("easy", "medium", "hard")
@@ -14,9 +14,9 @@ LEVELS = ("easy", "medium", "hard")
 
 @driver
 def chance_true(views, listen, quantity, face):
-    odds = local(Odds)
-    _reckon(views[0], listen, odds)
-    return _chance_true(views[0], odds, quantity, face - 1)
+    odds = local(levels.Odds)
+    levels.reckon(views[0], listen, odds)
+    return levels.chance_true(views[0], odds, quantity, face - 1)
 
 
 @pytest.mark.parametrize("ones", ["top", "plain"])

@@ -19,6 +19,7 @@ from seatview.games.liars_dice.rules import (
     was_bid,
 )
 from seatview.games.liars_dice.view import View
+from seatview_baselines.bots.liars_dice import expert_features
 from seatview_baselines.networks.features import Features, Figure, figures
 from seatview_baselines.networks.presets import MIXED, Preset
 
@@ -156,4 +157,4 @@ def _settings(rules: Any) -> Mapping[str, Any]:
     return of_a_deal | warm_start if rules.match or rules.seats > 2 else of_a_deal
 
 
-PRESET = Preset(_settings, Features(1, Context, Move, describe))
+PRESET = Preset(_settings, Features(1, Context, Move, describe), [expert_features.FEATURES])

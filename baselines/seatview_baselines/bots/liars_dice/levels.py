@@ -87,7 +87,7 @@ def _add_dice(at_least: Array, counted: int, dice: int, chance: float) -> int:
 
 
 @kernel
-def _reckon(view: View, listen: float, odds: Odds) -> None:
+def reckon(view: View, listen: float, odds: Odds) -> None:
     """Fill in blank odds."""
     _listen(view, listen, odds.per_die)
     held = view.dice_held
@@ -100,7 +100,7 @@ def _reckon(view: View, listen: float, odds: Odds) -> None:
 
 
 @kernel
-def _chance_true(view: View, odds: Odds, quantity: int, face: int) -> float:
+def chance_true(view: View, odds: Odds, quantity: int, face: int) -> float:
     needed, chance = quantity - matching(view.rules, view.hand, face), 0.0
     if needed <= 0:
         return 1.0
@@ -122,7 +122,7 @@ def _best_or_bluff(view: View, moves: Moves, merits: Array, odds: Odds, bluff: f
     for action in moves.actions[: moves.count]:
         if action != LIAR:
             quantity, face = bid_at(view.rules, action - BID)
-            if view.hand[face] == 0 and _chance_true(view, odds, quantity, face) >= SAFE_BLUFF:
+            if view.hand[face] == 0 and chance_true(view, odds, quantity, face) >= SAFE_BLUFF:
                 bluffs += 1
                 if below(rng, bluffs) == 0:
                     choice = action
@@ -136,7 +136,7 @@ LEEWAY = 0.5  # it lets a bid stand that is this far above its estimate
 @kernel
 def easy(view: View, moves: Moves, params: Params, rng: Rng) -> int:
     odds, expected = local(Odds), local_array(np.float64, FACES)
-    _reckon(view, params.listen, odds)
+    reckon(view, params.listen, odds)
     for face in range(view.rules.faces):
         expected[face] = matching(view.rules, view.hand, face) + MISJUDGMENT * (2 * uniform(rng) - 1)
         for seat in range(1, view.rules.seats):
@@ -156,13 +156,13 @@ def easy(view: View, moves: Moves, params: Params, rng: Rng) -> int:
 @kernel
 def medium(view: View, moves: Moves, params: Params, rng: Rng) -> int:
     odds, merits = local(Odds), local_array(np.float64, MAX_ACTIONS)
-    _reckon(view, params.listen, odds)
+    reckon(view, params.listen, odds)
     for index in range(moves.count):
         if moves.actions[index] == LIAR:
-            merits[index] = 1 - _chance_true(view, odds, view.quantity, view.face)
+            merits[index] = 1 - chance_true(view, odds, view.quantity, view.face)
         else:
             quantity, face = bid_at(view.rules, moves.actions[index] - BID)
-            merits[index] = _chance_true(view, odds, quantity, face)
+            merits[index] = chance_true(view, odds, quantity, face)
     return _best_or_bluff(view, moves, merits, odds, params.bluff, rng)
 
 
@@ -210,7 +210,7 @@ def _is_backed(view: View, face: int) -> bool:
 @kernel
 def hard(view: View, moves: Moves, params: Params, rng: Rng) -> int:
     odds, reply, merits = local(Odds), local(Reply), local_array(np.float64, MAX_ACTIONS)
-    _reckon(view, params.listen, odds)
+    reckon(view, params.listen, odds)
     unseen = dice_in_play(view.dice_held) - view.dice_held[odds.next_seat]
     for face in range(view.rules.faces):
         weight = 1 + ones_count_as(view.rules, face) + TRUST
@@ -220,7 +220,7 @@ def hard(view: View, moves: Moves, params: Params, rng: Rng) -> int:
 
     for index in range(moves.count):
         if moves.actions[index] == LIAR:
-            merits[index] = 1 - _chance_true(view, odds, view.quantity, view.face)
+            merits[index] = 1 - chance_true(view, odds, view.quantity, view.face)
         else:
             quantity, face = bid_at(view.rules, moves.actions[index] - BID)
             honest = _is_backed(view, face)
