@@ -1,6 +1,7 @@
 """The expert of dominoes."""
 
 from pathlib import Path
+from typing import Any
 
 from seatview.core import Array
 from seatview.engine.game import load_game
@@ -9,7 +10,7 @@ from seatview_baselines.experts.lines import reward
 from seatview_baselines.experts.stakes import STAKES
 from seatview_training.experts.stages import train_stage
 
-_NETWORK = {"features": 2, "hidden": (32, 32), "move_hidden": (64, 64)}
+_NETWORK: dict[str, Any] = {"features": 2, "hidden": (32, 32), "move_hidden": (64, 64)}
 _DEALS = {"dominoes": 1_500_000, "dominoes(draw=True)": 600_000, "dominoes(seats=4)": 600_000}
 _FOR_POINTS = 0.25  # of as many deals again
 

@@ -1,6 +1,7 @@
-"""Hokm's expert."""
+"""Hokm's expert: its two networks that play, and the one that deals the worlds of its search."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -25,14 +26,15 @@ from seatview_training.experts._perceptrons import layers_of, perceptron
 from seatview_training.experts.stages import train_stage
 from seatview_training.torch_state import own_torch
 
-_SETTINGS = {"features": 2, "hidden": (48, 32), "move_hidden": (64, 64), "num_envs": 256, "minibatch": 1024}
+_NETWORK = {"features": 2, "hidden": (48, 32), "move_hidden": (64, 64)}
+_SETTINGS: dict[str, Any] = _NETWORK | {"num_envs": 256, "minibatch": 1024}
 _DEALS, _DEALS_FOR_POINTS = 270_000, 20_000
 _HOLDER_BATCHES, _HOLDER_DEALS, _HOLDER_POSITIONS = 1000, 32, 64
 _look = kernels(SPEC).look
 
 
 def make(folder: Path, effort: float) -> None:
-    """At first every trick counts, even in a deal that is decided. The network for points starts last."""
+    """At first every trick counts, even in a deal that is decided. The points start from the win."""
     win, points = (folder / stake for stake in STAKES)
     settings = _SETTINGS | {"entropy": 0.25, "entropy_end": 0.015, "learning_rate": 3e-3}
     train_stage("hokm", LINES, win, _DEALS * effort, shaping=(tricks_ahead, 0.8), **settings)
@@ -74,7 +76,7 @@ def _examples(states: Array) -> tuple[Array, Array]:
     others = (states["to_move"][:, np.newaxis] + np.arange(1, SEATS)) % SEATS
     hands = np.take_along_axis(states["hands"], others, axis=1)
     holds = hands[:, np.newaxis] >> np.arange(CARDS)[:, np.newaxis] & 1
-    is_out = clues["rough"].any(axis=2)
+    is_out = clues["rough"].max(axis=2) > 0
     return states_at(clues, is_out), holds[is_out].argmax(axis=1)
 
 
