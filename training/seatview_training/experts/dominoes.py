@@ -10,7 +10,7 @@ from seatview_baselines.experts.lines import reward
 from seatview_baselines.experts.stakes import STAKES
 from seatview_training.experts.stages import train_stage
 
-_NETWORK: dict[str, Any] = {"features": 2, "hidden": (32, 32), "move_hidden": (64, 64)}
+_NETWORK = {"features": 2, "hidden": (32, 32), "move_hidden": (64, 64)}
 _DEALS = {"dominoes": 1_500_000, "dominoes(draw=True)": 600_000, "dominoes(seats=4)": 600_000}
 _FOR_POINTS = 0.25  # of as many deals again
 
@@ -21,7 +21,7 @@ def make(folder: Path, effort: float) -> None:
     for name, deals in _DEALS.items():
         game = load_game(name)
         win, points = (folder / variant_of(game) / stake for stake in STAKES)
-        settings = _NETWORK | {"entropy": 0.1, "entropy_end": 0.015}
+        settings: dict[str, Any] = _NETWORK | {"entropy": 0.1, "entropy_end": 0.015}
         train_stage(game, LINES, win, deals * effort, start, (_points_ahead, 0.04), **settings)
         settings = _NETWORK | {"entropy": 0.6, "entropy_end": 0.2, "learning_rate": 1.5e-3}
         game, start = load_game(game, reward="points"), win

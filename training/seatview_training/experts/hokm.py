@@ -27,7 +27,7 @@ from seatview_training.experts.stages import train_stage
 from seatview_training.torch_state import own_torch
 
 _NETWORK = {"features": 2, "hidden": (48, 32), "move_hidden": (64, 64)}
-_SETTINGS: dict[str, Any] = _NETWORK | {"num_envs": 256, "minibatch": 1024}
+_SETTINGS = _NETWORK | {"num_envs": 256, "minibatch": 1024}
 _DEALS, _DEALS_FOR_POINTS = 270_000, 20_000
 _HOLDER_BATCHES, _HOLDER_DEALS, _HOLDER_POSITIONS = 1000, 32, 64
 _look = kernels(SPEC).look
@@ -36,7 +36,7 @@ _look = kernels(SPEC).look
 def make(folder: Path, effort: float) -> None:
     """At first every trick counts, even in a deal that is decided. The points start from the win."""
     win, points = (folder / stake for stake in STAKES)
-    settings = _SETTINGS | {"entropy": 0.25, "entropy_end": 0.015, "learning_rate": 3e-3}
+    settings: dict[str, Any] = _SETTINGS | {"entropy": 0.25, "entropy_end": 0.015, "learning_rate": 3e-3}
     train_stage("hokm", LINES, win, _DEALS * effort, shaping=(tricks_ahead, 0.8), **settings)
     settings = _SETTINGS | {"entropy": 0.04, "entropy_end": 0.015, "learning_rate": 3e-4}
     train_stage(
