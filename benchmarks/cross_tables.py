@@ -41,7 +41,9 @@ def contest(matchup: Matchup) -> Figures:
     result = baselines.evaluate(game, policy, opponent, matchup.deals, SEED, workers=1)
     times = {"ms_a_move": policy.calls, "opponent_ms_a_move": opponent.calls}
     names = ["points", "points_ci"]
-    if not isinstance(result, baselines.CooperativeResult):
+    if isinstance(result, baselines.CooperativeResult):
+        names += ["perfect_share", "lost_share"]
+    else:
         names += ["win_share", "win_share_ci", "par"]
     return {name: getattr(result, name) for name in names} | {
         name: float(ms_a_move(calls)) for name, calls in times.items()
