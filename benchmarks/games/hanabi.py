@@ -1,7 +1,9 @@
-"""Hanabi's plan. `python -m benchmarks.games.hanabi` prints the scores of its page."""
+"""Hanabi's plan. `python -m benchmarks.games.hanabi` prints what `search` gains, for its page."""
+
+import time
 
 import seatview_baselines as baselines
-from benchmarks.plan import Plan, machine, print_table
+from benchmarks.plan import CrossTable, Matchup, Plan, machine, print_table
 from benchmarks.strength import SEED
 
 PLAN = Plan(
@@ -10,26 +12,40 @@ PLAN = Plan(
     matchups=[],  # nobody wins here
     deals=2000,
     fewer_deals={"pimc": 10, "ismcts": 10},
+    cross_tables=[
+        CrossTable(
+            "hanabi",
+            ("expert", "heuristic", "cautious", "pimc", "ismcts", "random"),
+            2000,
+            {"pimc": 3, "ismcts": 3},
+        )
+    ],
+    headlines=[
+        Matchup(f"hanabi(seats={seats})", bot, bot, 300)
+        for seats in (3, 4, 5)
+        for bot in ("expert", "heuristic", "cautious")
+    ],
 )
 
-HEADER = ("Seats", "Policy", "Partners", "Deals", "Score (95%)", "Perfect", "Lost")
-TEAMS = [
-    *((seats, bot, bot) for bot in ("heuristic", "cautious") for seats in range(2, 6)),
-    (2, "heuristic", "cautious"),
-]
-DEALS = 4000
+HEADER = ("Deals", "`search` (95%)", "`expert` (95%)", "Gain (95%)", "Seconds a deal")
+DEALS = 200
 
 
-def row(seats: int, policy: str, partner: str) -> list[str]:
-    result = baselines.evaluate(f"hanabi(seats={seats})", policy, partner, DEALS, SEED)
-    assert isinstance(result, baselines.CooperativeResult)
+def gain_of_search() -> list[str]:
+    """Each plays with a copy of itself, on the same deals."""
+    baselines.compare("hanabi", "search", "expert", deals=1)  # compiles
+    began = time.process_time()
+    result = baselines.compare("hanabi", "search", "expert", deals=DEALS, seed=SEED)
+    assert isinstance(result, baselines.CooperativeComparison)
     return [
-        *(str(seats), f"`{policy}`", f"`{partner}`", f"{DEALS:,}"),
-        "{:.2f} ({:.2f} to {:.2f})".format(result.points, *result.points_ci),
-        *(f"{result.perfect_share:.1%}", f"{result.lost_share:.1%}"),
+        f"{DEALS:,}",
+        "{:.2f} ({:.2f} to {:.2f})".format(result.a_points, *result.a_points_ci),
+        "{:.2f} ({:.2f} to {:.2f})".format(result.b_points, *result.b_points_ci),
+        "{:+.2f} ({:+.2f} to {:+.2f})".format(result.points.mean, *result.points.ci),
+        f"{(time.process_time() - began) / DEALS:.2f}",
     ]
 
 
 if __name__ == "__main__":
     print(f"{machine()}. Seed {SEED}.")
-    print_table(HEADER, (row(*team) for team in TEAMS))
+    print_table(HEADER, [gain_of_search()])

@@ -10,7 +10,7 @@ import time
 import numpy as np
 
 import seatview_baselines as baselines
-from benchmarks.plan import Matchup, Plan, machine, print_table
+from benchmarks.plan import CrossTable, Exploit, Matchup, Plan, machine, print_table
 from benchmarks.strength import SEED
 from seatview.core import Array, Rng, bit, count, driver, kernel, local, local_array, set_of
 from seatview.core.cards import ALL_CARDS, CARDS, LABELS
@@ -29,12 +29,27 @@ PLAN = Plan(
     pettingzoo_peer="classic/texas_holdem-v4",
     speed_target=500,
     matchups=[
-        *(Matchup(game, "heuristic", other, 20_000) for game in GAMES for other in ("caller", "raiser")),
-        Matchup("holdem", "pimc", "heuristic", 400),
-        Matchup("holdem", "ismcts", "heuristic", 200),
+        Matchup(game, "heuristic", other, 20_000) for game in GAMES[1:] for other in ("caller", "raiser")
     ],
     deals=20_000,
     fewer_deals={"pimc": 200, "ismcts": 100},
+    cross_tables=[
+        CrossTable(
+            "holdem",
+            ("expert", "heuristic", "pimc", "ismcts", "caller", "raiser", "random"),
+            20_000,
+            {"pimc": 60, "ismcts": 30},
+        )
+    ],
+    headlines=[
+        *(Matchup(game, "expert", "heuristic", 10_000) for game in (*GAMES[1:], "holdem(seats=3)")),
+        Matchup("holdem(reward=win)", "expert", "heuristic", 10_000),
+        Matchup("holdem", "search", "pimc", 200),
+    ],
+    exploits=[
+        *(Exploit("holdem", bot, {"steps": 6_000_000, "deals": 50_000}) for bot in ("expert", "heuristic")),
+        *(Exploit("holdem", bot, {"steps": 300_000}) for bot in ("caller", "raiser", "random")),
+    ],
 )
 
 ALL_IN_DEALS = 20_000

@@ -18,7 +18,7 @@ BASELINES = Baselines(
     playout_bot=CAUTIOUS,
     search_defaults={
         "ismcts": {"simulations": 300},
-        "search": {"budget": 1100, "step": 1000.0, "margin": 1.5, "guesses": 1, "recall": 24},
+        "search": {"budget": 1100, "step": 1000.0, "margin": 2.0, "guesses": 1, "recall": 24},
     },
     expert=EXPERT,
     retrace=retrace,

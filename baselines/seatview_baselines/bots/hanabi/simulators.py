@@ -13,7 +13,7 @@ from seatview_baselines.search.improvement.beliefs import sample_worlds
 from seatview_baselines.search.improvement.simulator import Simulator
 
 _FEWEST_GUESSES = 48  # a particle filter with fewer loses the likely hands
-_SLACK, _UNCONVENTIONAL = 0.01, 0.05  # as in `Model`
+_SLACK, _UNCONVENTIONAL = 0.015, 0.05  # as in `Model`
 _HORIZON = 8  # turns of a line
 _CHEAPER = 4  # so many decisions here take as long as one that is asked through an observation
 _WORLDS_PER_CALL = 1024  # compiled code cannot be interrupted
