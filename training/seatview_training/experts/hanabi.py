@@ -53,7 +53,7 @@ class _Learner:
                 outputs.diff()[:, 0] if outputs.ndim > 1 else outputs, targets[rows]
             )
             self._optimizer.zero_grad()
-            loss.backward()  # type: ignore[no-untyped-call]
+            loss.backward()
             self._optimizer.step()
             self._average.update_parameters(self.module)
 

@@ -1,11 +1,12 @@
 """The expert of Hanabi: a network over conventions with two seats, and a hat-guessing code with more."""
 
 from pathlib import Path
+from typing import Any
 
 import seatview
 from seatview.core import Array, Moves, kernel, local
 from seatview.engine.game import Game
-from seatview.games.hanabi.options import Rules, places_in_hand
+from seatview.games.hanabi.options import places_in_hand
 from seatview.games.hanabi.view import View
 from seatview_baselines.bot import Expert
 from seatview_baselines.bots.hanabi import hat_moves
@@ -54,7 +55,7 @@ def _make(game: Game, folder: Path) -> MixedPolicy:
     return _TwoSeats(game, folder) if game.num_seats == 2 else _MoreSeats(game, _by_hats, 0)
 
 
-def _variant(rules: Rules) -> tuple[int, ...]:
+def _variant(rules: Any) -> tuple[int, ...]:
     return rules.colors, rules.ranks, places_in_hand(rules), rules.hints, rules.lives
 
 

@@ -19,7 +19,9 @@ _CHEAPER = 4  # so many decisions here take as long as one that is asked through
 _WORLDS_PER_CALL = 1024  # compiled code cannot be interrupted
 
 
-class HatSimulator(Simulator):
+class _Suiting(Simulator):
+    """It gives plainly sampled worlds other hands, so that all weigh the same."""
+
     def worlds(self, view: Array, count: int, key: int) -> tuple[Array, Array, int]:
         if not self.options.infer:
             return super().worlds(view, count, key)
@@ -28,11 +30,16 @@ class HatSimulator(Simulator):
         return worlds, np.zeros(count), self._suit(view, derive(key, "hands"), *room, worlds)
 
     def _suit(self, view: Array, key: int, *arrays: Array) -> int:
+        raise NotImplementedError
+
+
+class HatSimulator(_Suiting):
+    def _suit(self, view: Array, key: int, *arrays: Array) -> int:
         suit_to_hats(view, key, *arrays)
         return 0
 
 
-class RankerSimulator(HatSimulator):
+class RankerSimulator(_Suiting):
     player: Any
 
     def _suit(self, view: Array, key: int, *arrays: Array) -> int:
