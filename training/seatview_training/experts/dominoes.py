@@ -25,7 +25,7 @@ def make(folder: Path, effort: float) -> None:
         train_stage(game, LINES, win, deals * effort, start, (_points_ahead, 0.04), **settings)
         settings = _NETWORK | {"entropy": 0.6, "entropy_end": 0.2, "learning_rate": 1.5e-3}
         game, start = load_game(game, reward="points"), win
-        train_stage(game, LINES, points, deals * effort * _FOR_POINTS, start, **settings)
+        train_stage(game, LINES, points, deals * effort * _FOR_POINTS, start, shaping=None, **settings)
 
 
 def _points_ahead(ends: Array) -> Array:
