@@ -1,4 +1,8 @@
-from benchmarks.plan import Matchup, Plan
+from benchmarks.plan import CrossTable, Exploit, Matchup, Plan
+
+GAME = "hokm"
+FAST = "expert", "learned", "heuristic", "random"
+RESPONSE = {"steps": 1_500_000, "deals": 5000, "settings": {"features": 2}}
 
 PLAN = Plan(
     peer="spades",
@@ -15,4 +19,18 @@ PLAN = Plan(
     ],
     deals=20_000,
     fewer_deals={"pimc": 40, "ismcts": 40, "learned": 2000},
+    cross_tables=[
+        CrossTable(
+            GAME,
+            ("expert", "learned", "pimc", "ismcts", "heuristic", "random"),
+            10_000,
+            {"pimc": 60, "ismcts": 40},
+        )
+    ],
+    headlines=[
+        Matchup(GAME, "search", "expert", 300),
+        Matchup(GAME, "search", "pimc", 200),
+        *(Matchup("hokm(match=True)", "expert", opponent, 500) for opponent in FAST[1:]),
+    ],
+    exploits=[Exploit(GAME, policy, RESPONSE) for policy in FAST],
 )
