@@ -38,12 +38,12 @@ PLAN = Plan(
     deals=1000,
     fewer_deals={"pimc": 300, "ismcts": 20, "learned": 300},
     cross_tables=[
-        CrossTable(GAME, ("expert", "pimc", *FAST[:-1], "ismcts", "random"), 500, {"pimc": 150, "ismcts": 4})
+        CrossTable(GAME, ("expert", "pimc", *FAST[:-1], "ismcts", "random"), 500, {"pimc": 150, "ismcts": 3})
     ],
     headlines=[
         *(Matchup(f"{GAME}(match=True)", "expert", name, 2000 if name in FAST[:2] else 100) for name in FAST),
         *(Matchup(f"{GAME}({options})", "expert", "heuristic", 600) for options in VARIANTS),
-        Matchup(GAME, "search", "pimc", 100),
+        Matchup(GAME, "search", "pimc", 50),
     ],
     exploits=[
         Exploit(GAME, "expert", {"steps": 1_000_000, "deals": 1000}),

@@ -18,7 +18,7 @@ from seatview_baselines.arena.intervals import share_interval
 from seatview_baselines.search.prediction.bots import Predictor
 
 FAST = "learned", "nash", "maximin", "heuristic", "random"
-FEWER_DEALS = {"yomi": 150, "pimc": 400, "ismcts": 40}
+FEWER_DEALS = {"yomi": 150, "pimc": 400, "ismcts": 25}
 
 PLAN = Plan(
     peer="goofspiel",

@@ -2,7 +2,7 @@ from benchmarks.plan import CrossTable, Exploit, Matchup, Plan
 
 HIDDEN = "goofspiel(bids=hidden)"
 FAST = "learned", "nash", "maximin", "heuristic", "random"
-FEWER_DEALS = {"yomi": 100, "pimc": 80, "ismcts": 15}
+FEWER_DEALS = {"yomi": 100, "pimc": 80, "ismcts": 10}
 VARIANTS = "reward=points", "prizes=descending", "cards=8"
 
 PLAN = Plan(
@@ -25,10 +25,10 @@ PLAN = Plan(
         *(Matchup("goofspiel(match=True)", "expert", name, 2000) for name in FAST),
         Matchup("goofspiel(match=True)", "expert", "yomi", 200),
         *(Matchup(f"goofspiel({options})", "expert", "heuristic", 2000) for options in VARIANTS),
-        Matchup("goofspiel", "search", "pimc", 60),
+        Matchup("goofspiel", "search", "pimc", 50),
     ],
     exploits=[
         Exploit("goofspiel", "expert", {"steps": 10_000_000}),
-        *(Exploit("goofspiel", name, {"steps": 400_000, "deals": 1000}) for name in FAST),
+        *(Exploit("goofspiel", name, {"steps": 300_000, "deals": 1000}) for name in FAST),
     ],
 )

@@ -1,4 +1,4 @@
-"""Duel's expert: a network from regularised self-play."""
+"""Duel's expert: a network from self-play."""
 
 from pathlib import Path
 
@@ -59,4 +59,4 @@ def _cannot_play(game: Game) -> str | None:
     )
 
 
-EXPERT = Expert("A network that mixes its moves, from regularised self-play.", _make, _cannot_play)
+EXPERT = Expert("A network that mixes its moves, from self-play.", _make, _cannot_play)
