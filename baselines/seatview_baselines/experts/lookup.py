@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from seatview.core import WAIT, Array, GameSpec, Moves, driver, local
+from seatview.core import Array, GameSpec, Moves, driver, local
 from seatview.engine.game import NO_WORLD, Game
 from seatview.engine.kernels import guarded, kernels
 from seatview.errors import InvalidInput
-from seatview_baselines.bot import WRONG_MASK
+from seatview_baselines.bot import WRONG_MASK, _mask_fits
 from seatview_baselines.experts.arrays import load_arrays, save_arrays
 from seatview_baselines.solvers.table_policy import TablePolicy, in_proportion
 
@@ -63,12 +63,7 @@ def _mask_checker(game: GameSpec) -> Callable[[Array, Array], bool]:
         moves = local(Moves)
         for row in range(len(views)):
             list_moves(views[row], moves)
-            marked, matched = 0, int(moves.count == 0 and masks[row, WAIT] != 0)
-            for action in range(masks.shape[1]):
-                marked += masks[row, action] != 0
-            for index in range(moves.count):
-                matched += masks[row, moves.actions[index]] != 0
-            if not marked == matched == max(moves.count, 1):
+            if not _mask_fits(moves, masks[row]):
                 return False
         return True
 
