@@ -1,4 +1,4 @@
-from benchmarks.plan import Matchup, Plan
+from benchmarks.plan import CrossTable, Exploit, Matchup, Plan
 
 GAME = "kuhn_poker"
 
@@ -7,8 +7,17 @@ PLAN = Plan(
     speed_target=15,
     matchups=[
         Matchup(GAME, "heuristic", "heuristic(bluff=0)", 200_000),
-        Matchup(GAME, "pimc", "ismcts", 2000),
     ],
     deals=50_000,
     fewer_deals={"pimc": 5000, "ismcts": 2000},
+    cross_tables=[
+        CrossTable(
+            GAME, ("expert", "heuristic", "pimc", "ismcts", "random"), 100_000, {"pimc": 5000, "ismcts": 1000}
+        )
+    ],
+    headlines=[
+        Matchup(f"{GAME}(reward=win)", "expert", "heuristic", 100_000),
+        Matchup(GAME, "search", "pimc", 300),
+    ],
+    exploits=[Exploit(GAME, policy) for policy in ("expert", "search", "heuristic", "random")],
 )

@@ -1,6 +1,9 @@
-from benchmarks.plan import Matchup, Plan
+from benchmarks.plan import CrossTable, Exploit, Matchup, Plan
 
+GAME = "liars_dice"
 MATCH = "liars_dice(match=True)"
+ONE_DIE = "liars_dice(dice=1)"
+LEVELS = "hard", "medium", "easy"
 
 PLAN = Plan(
     peer="liars_dice(numdice=5)",
@@ -22,11 +25,37 @@ PLAN = Plan(
         Matchup(MATCH, "pimc", "easy", 100),
         Matchup("liars_dice(seats=6)", "pimc", "hard", 30),
         Matchup(MATCH, "ismcts", "hard", 200),
-        Matchup("liars_dice", "hard", "medium", 20_000),
         Matchup("liars_dice(dice=1)", "hard", "medium", 20_000),
         Matchup("liars_dice(ones=plain, match=True)", "hard", "medium", 2000),
         Matchup("liars_dice(seats=4, ones=perudo, match=True)", "hard", "medium", 1000),
     ],
     deals=20_000,
     fewer_deals={"pimc": 400, "ismcts": 400, "learned": 10_000},
+    cross_tables=[
+        CrossTable(
+            GAME,
+            ("expert", "learned", *LEVELS, "pimc", "ismcts", "random"),
+            10_000,
+            {"pimc": 100, "ismcts": 100},
+        )
+    ],
+    headlines=[
+        *(Matchup(MATCH, "expert", other, 1000) for other in ("learned", *LEVELS, "random")),
+        *(Matchup(ONE_DIE, "expert", other, 20_000) for other in ("learned", *LEVELS)),
+        *(
+            Matchup(f"liars_dice(seats={seats}, match=True)", "expert", other, deals)
+            for seats, deals in ((3, 300), (6, 50))
+            for other in LEVELS
+        ),
+        *(Matchup("liars_dice(seats=6)", "expert", other, 1000) for other in LEVELS),
+        Matchup("liars_dice(dice=6)", "expert", "hard", 5000),
+        Matchup(GAME, "search", "pimc", 200),
+    ],
+    exploits=[
+        Exploit(GAME, "expert", {"depth": 2}),
+        Exploit(GAME, "expert", {"steps": 1_000_000}),
+        *(Exploit(GAME, policy, {"steps": 200_000}) for policy in ("easy", "random")),
+        *(Exploit(ONE_DIE, policy) for policy in ("expert", "learned", "random")),
+        *(Exploit(ONE_DIE, policy, {"samples": 100}) for policy in LEVELS),
+    ],
 )

@@ -1,5 +1,6 @@
-from benchmarks.plan import Matchup, Plan
+from benchmarks.plan import CrossTable, Exploit, Matchup, Plan
 
+GAME = "phantom_ttt"
 ABRUPT = "phantom_ttt(abrupt=True)"
 
 PLAN = Plan(
@@ -13,4 +14,11 @@ PLAN = Plan(
     ],
     deals=20_000,
     fewer_deals={"pimc": 500, "ismcts": 200},
+    cross_tables=[
+        CrossTable(
+            GAME, ("expert", "heuristic", "pimc", "ismcts", "random"), 20_000, {"pimc": 200, "ismcts": 80}
+        )
+    ],
+    headlines=[Matchup(ABRUPT, "expert", "heuristic", 20_000), Matchup(GAME, "search", "pimc", 80)],
+    exploits=[Exploit(GAME, policy) for policy in ("expert", "heuristic", "random")],
 )
