@@ -19,7 +19,7 @@ TREMBLE = 1e-3
 
 
 def make_solutions(name: str, folder: Path, effort: float) -> None:
-    arrays = {}
+    arrays: dict[str, Array] = {}
     for reward in "points", "win":
         game = seatview.load(name, reward=reward)
         tree, policy = build_tree(game), solve(game, "dcfr", iterations=math.ceil(ITERATIONS * effort)).policy

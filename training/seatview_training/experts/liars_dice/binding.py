@@ -26,7 +26,7 @@ FINE, COARSE = Rounding(1e-6, 1000, 1000), Rounding(5e-5, 127, 16)
 
 def bind(cups: Cups, nodes: Nodes, rounding: Rounding) -> Pages:
     """A cup that never comes to a node is left out of it."""
-    count, first = nodes.count[0], root(len(cups.bids))
+    count, first = nodes.used[0], root(len(cups.bids))
     roles, lasts = nodes.roles[:count].astype(np.uint8), nodes.lasts[:count].astype(np.int8)
     sizes, room = np.zeros(cups.rolls[roles].sum(), np.uint8), nodes.weights[: nodes.starts[count]].size
     moves, weights = np.zeros(room, np.uint8), np.zeros(room, np.uint16)

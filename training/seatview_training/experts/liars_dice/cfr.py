@@ -126,7 +126,7 @@ def _add_to_average(
     cups: Cups, nodes: Nodes, parents: Array, reach: Array, weight: float, average: Array, spare: Array
 ) -> None:
     """In the tree, a cup counts by the probability of its own bids so far."""
-    for node in range(nodes.count[0]):
+    for node in range(nodes.used[0]):
         width, parent = cups.widths[nodes.roles[node]], parents[node]
         before = parents[parent]
         if before:
@@ -194,11 +194,11 @@ def _child(
     rung, child = nodes.lasts[node] + move, after(nodes, node, move)
     if is_shared(nodes, node) or not is_shared(nodes, child):
         return child
-    branch, new = node - root_in(nodes.children.shape[1]), nodes.count[0]
+    branch, new = node - root_in(nodes.children.shape[1]), nodes.used[0]
     notes.traffic[branch, rung] += matters
     if notes.traffic[branch, rung] < split_above or new == len(nodes.roles):
         return child
-    nodes.count[0], nodes.children[branch, rung], notes.parents[new] = new + 1, new, node
+    nodes.used[0], nodes.children[branch, rung], notes.parents[new] = new + 1, new, node
     nodes.roles[new], nodes.lasts[new], nodes.alive[new] = nodes.roles[child], rung, nodes.alive[child]
     nodes.starts[new + 1] = nodes.starts[new] + moves_at(nodes, new)
     scales, total = nodes.scales[new], max(weight * matters, FIRST_WEIGHT)  # one visit's worth of regret

@@ -15,8 +15,8 @@ ILLEGAL = -10.0  # the value of a call before any bid
 class Nodes(NamedTuple):
     """The shared nodes, the root, and room for the tree. Memory that is never written to costs nothing."""
 
-    count: Array
-    """[1]"""
+    used: Array
+    """[1] How many there are so far."""
     roles: Array
     lasts: Array
     children: Array
@@ -36,7 +36,8 @@ def blank_nodes(cups: Cups, roles: Array, lasts: Array, tree: int, room: int) ->
     starts = np.pad(np.cumsum(rungs - lasts.astype(np.int64)), (1, room))
     return Nodes(
         np.array([count]),
-        *(np.pad(figures.astype(np.int64), (0, room)) for figures in (roles, lasts)),
+        np.pad(roles.astype(np.int64), (0, room)),
+        np.pad(lasts.astype(np.int64), (0, room)),
         np.zeros((tree + room, rungs), np.uint16),
         starts,
         np.zeros(count + room, np.int64),

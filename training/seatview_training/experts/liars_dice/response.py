@@ -32,7 +32,7 @@ def response_value(cups: Cups, book: Book, cutoff: float) -> float:
 
 @driver
 def _unpack(cups: Cups, book: Book, nodes: Nodes) -> None:
-    for node in range(nodes.count[0]):
+    for node in range(nodes.used[0]):
         entry = book.first_entries[node]
         for cup in range(cups.rolls[nodes.roles[node]]):
             total = 0
