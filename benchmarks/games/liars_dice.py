@@ -53,7 +53,7 @@ PLAN = Plan(
     ],
     exploits=[
         Exploit(GAME, "expert", {"depth": 2}),
-        Exploit(GAME, "expert", {"steps": 1_000_000}),
+        *(Exploit(GAME, policy, {"steps": 1_000_000}) for policy in ("expert", "hard", "medium")),
         *(Exploit(GAME, policy, {"steps": 200_000}) for policy in ("easy", "random")),
         *(Exploit(ONE_DIE, policy) for policy in ("expert", "learned", "random")),
         *(Exploit(ONE_DIE, policy, {"samples": 100}) for policy in LEVELS),
