@@ -101,7 +101,7 @@ def test_a_playout_that_ends_the_deal_is_worth_its_payoff():
     worlds["hands"][:, 1] = views_of(table.game, table.obs(1))["hand"]
     expert, knock = baselines.load("expert", table.game).inner, np.array([table.game.action_id("knock QD")])
     values, asked = look_ahead(table.game, expert.afterstates, expert.weights, 1, worlds, knock)
-    assert (values.item(), asked) == (pytest.approx(-0.5 - 25 * 0.008), 0)  # an undercut
+    assert (values.item(), asked) == (pytest.approx(-0.5 - 25 * 0.003), 0)  # an undercut
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -139,7 +139,7 @@ def test_the_recipe_is_seeded_and_its_expert_plays(tmp_path, name):
         (tmp_path / "a", tmp_path / "b"),
     )
     for folder in folders:
-        recipe.make(folder, 0.002)
+        recipe.make(folder, 50_000 / recipe.COURSE.decisions)
     assert (folders[0] / FILE).read_bytes() == (folders[1] / FILE).read_bytes()
     made = baselines.load("expert", name, folder=folders[0])
     assert baselines.evaluate(name, made, "random", 30, seed=0).win_share > 0.9

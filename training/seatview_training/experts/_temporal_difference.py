@@ -30,7 +30,6 @@ _ROLLOUT = 2**14  # decisions between two updates of the players
 _LONGEST_DEAL = 2**12  # in decisions, with room to spare
 _REPLAY = 12  # rollouts that are kept, since the decisions of one come from few deals
 _MINIBATCH, _STEPS = 1024, 24  # for each rollout
-_LEARNING_RATE = 1e-3
 _LEAST_SPREAD = 0.15  # of a figure, so that a rare one is not scaled up without bound
 _WHIM = 0.01  # how often a seat makes any of its choices, so that the values of bad ones stay known
 
@@ -45,9 +44,12 @@ class Course:
     """(rng, count) States with their rules and scores, not yet dealt, and by state and seat the rules that
     the seat is shown, so that the seats of one deal can play for different ends."""
     decisions: int
+    learning_rate: float
     td_lambda: float
     temperature: tuple[float, float]
     """Of the softmax that explores, at the start and at the end."""
+    windfalls: bool
+    """Whether a seat's returns keep what the others lose by exploring, which makes it more patient."""
 
 
 class Rollout(NamedTuple):
@@ -109,7 +111,7 @@ def _train(course: Course, rollouts: int, rng: np.random.Generator) -> _Network:
         inputs[start : start + _ROLLOUT] = torch.from_numpy((rows - network.mean) / network.spread)
         targets[start : start + _ROLLOUT] = torch.from_numpy(returns - rows[:, 0])
 
-        optimizer.param_groups[0]["lr"] = _LEARNING_RATE * (1 - progress)
+        optimizer.param_groups[0]["lr"] = course.learning_rate * (1 - progress)
         for batch in torch.randint(min(done + 1, _REPLAY) * _ROLLOUT, (_STEPS, _MINIBATCH)):
             loss = torch.nn.functional.mse_loss(
                 network.layers(inputs.index_select(0, batch))[:, 0], targets[batch]
@@ -168,6 +170,7 @@ def _player(course: Course) -> Callable[..., int]:
     )
     look, list_moves = kernels(course.game).look, kernels(course.game).list_moves
     appraise, row_width = appraiser(course.afterstates), width(course.afterstates.Row)
+    windfalls = course.windfalls
 
     @driver
     def play(
@@ -212,6 +215,9 @@ def _player(course: Course) -> Callable[..., int]:
                 rollout.returns[index] = ahead[seat]
                 # From the best choice, so that a seat's own exploring does not count against its past moves.
                 ahead[seat] = rollout.best_values[index] + td_lambda * (ahead[seat] - rollout.values[index])
+                windfall = (rollout.best_values[index] - rollout.values[index]) / (state.rules.seats - 1)
+                for other in range(0 if windfalls else state.rules.seats):
+                    ahead[other] -= windfall * (other != seat)
             if filled >= _ROLLOUT:
                 break
         return filled

@@ -38,7 +38,16 @@ def tables(rng: np.random.Generator, count: int) -> tuple[Array, Array]:
     return states, shown
 
 
-COURSE = Course(SPEC, AFTERSTATES, tables, 25_000_000, td_lambda=0.8, temperature=(0.01, 0.005))
+COURSE = Course(
+    SPEC,
+    AFTERSTATES,
+    tables,
+    25_000_000,
+    learning_rate=1e-3,
+    td_lambda=0.8,
+    temperature=(0.01, 0.005),
+    windfalls=True,
+)
 
 
 def make(folder: Path, effort: float) -> None:

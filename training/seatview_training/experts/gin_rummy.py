@@ -27,12 +27,21 @@ def tables(rng: np.random.Generator, count: int) -> tuple[Array, Array]:
     states["scores"][:, :SEATS] = rng.integers(FAR, size=(count, SEATS))
 
     shown = np.repeat(rules[:, np.newaxis], SEATS, axis=1)
-    shown["match"] = rng.random((count, 1)) + rng.uniform(-0.5, 0.5, shown.shape) < 0.55
+    shown["match"] = rng.random((count, 1)) + rng.uniform(-0.3, 0.3, shown.shape) < 0.4
     shown["reward"] = np.where(rng.random(shown.shape) < 0.1, POINTS, WIN)
     return states, shown
 
 
-COURSE = Course(SPEC, AFTERSTATES, tables, 15_000_000, td_lambda=0.75, temperature=(0.02, 0.01))
+COURSE = Course(
+    SPEC,
+    AFTERSTATES,
+    tables,
+    3_000_000,
+    learning_rate=2e-3,
+    td_lambda=0.75,
+    temperature=(0.02, 0.01),
+    windfalls=False,
+)
 
 
 def make(folder: Path, effort: float) -> None:

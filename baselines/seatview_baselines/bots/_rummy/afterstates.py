@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from seatview.core import Array, Large, Moves, Record, array, kernel
+from seatview.core import Array, Large, Moves, Record, Rng, array, kernel
 from seatview_baselines.experts.perceptron import forward
 from seatview_baselines.networks.features import width
 
@@ -31,12 +31,9 @@ class Afterstates:
     look, offers in `choices` the move that leads there, and returns BY_VALUE. A move may lead to several."""
     payoff: Callable[[Any], float]
     """A kernel, (view): the worth of a deal that has just ended, whose points are not yet in the scores."""
-    temperature: float
-    """The gap in value at which `softened` finds a move e times less likely."""
-    horizon: int
-    """How many of its own choices a seat looks ahead in `search`."""
-    log_likelihood: Callable[[Any, Any], float] | None = None
-    """A kernel, (view, world), that weighs a world from the game's `infer` without asking the policy."""
+    guess: Callable[[Any, Rng, Array, Array], int]
+    """A kernel, (view, rng, worlds, log_weights), for `search`: suit uniform worlds to the others' play, and
+    weigh them if need be. It returns its cost, in decisions of the network."""
 
 
 class Appraisal(Record):

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from seatview.core import Array, Moves, driver, kernel, local_array
+from seatview.core import Array, Moves, Rng, driver, kernel, local, local_array
+from seatview.core.rng import derive
 from seatview.engine.game import Game
 from seatview_baselines.bots._rummy.afterstates import (
     FILE,
@@ -25,7 +26,8 @@ from seatview_baselines.policies import MixedPolicy
 from seatview_baselines.search.improvement.beliefs import sample_worlds
 from seatview_baselines.search.improvement.simulator import Simulator
 
-_WORLDS_A_QUESTION = 3  # are guessed and weighed in the time of one
+_TEMPERATURE = 0.02  # the gap in value at which `softened` finds a move e times less likely
+_HORIZON = 4  # the choices of its own that a seat looks ahead
 
 
 class AfterstatePolicy(WeighingPolicy):
@@ -37,38 +39,41 @@ class AfterstatePolicy(WeighingPolicy):
         super().__init__(game, _weigher(afterstates), (self.weights, temperature))
 
     def softened(self) -> MixedPolicy:
-        return AfterstatePolicy(self.afterstates, self.game, self._folder, self.afterstates.temperature)
+        return AfterstatePolicy(self.afterstates, self.game, self._folder, _TEMPERATURE)
 
     def simulator(self) -> type[Simulator]:
         return _ShortPlayouts
 
 
 class _ShortPlayouts(Simulator):
+    """It guesses hands by the game's own marks of play, which is far quicker than asking the policy."""
+
     player: AfterstatePolicy
 
     def worlds(self, view: Array, count: int, key: int) -> tuple[Array, Array, int]:
-        log_likelihood, options = self.player.afterstates.log_likelihood, self.options
-        if not (log_likelihood and options.infer and options.recall):
+        if not (self.options.infer and self.options.recall):
             return super().worlds(view, count, key)
-        worlds, log_weights = sample_worlds(self.game, view, count, key, infer=True), np.empty(count)
-        _world_weigher(log_likelihood)(view, worlds, log_weights)
-        return worlds, log_weights, count // _WORLDS_A_QUESTION
+        worlds, log_weights = sample_worlds(self.game, view, count, key, infer=False), np.zeros(count)
+        cost = _guesser(self.player.afterstates)(view, derive(key, "guess"), worlds, log_weights)
+        return worlds, log_weights, cost
 
     def outcomes(self, worlds: Array, moves: Array, key: int) -> tuple[Array, int]:
         if self.options.objective != "auto":  # the network values what the game's rules pay for
             return super().outcomes(worlds, moves, key)
-        afterstates = self.player.afterstates
-        return look_ahead(self.game, afterstates, self.player.weights, afterstates.horizon, worlds, moves)
+        return look_ahead(self.game, self.player.afterstates, self.player.weights, _HORIZON, worlds, moves)
 
 
 @cache
-def _world_weigher(log_likelihood: Callable[[Any, Any], float]) -> Callable[..., None]:
-    @driver
-    def weigh_worlds(views: Array, worlds: Array, log_weights: Array) -> None:
-        for index in range(len(worlds)):
-            log_weights[index] = log_likelihood(views[0], worlds[index])
+def _guesser(afterstates: Afterstates) -> Callable[..., int]:
+    guess = afterstates.guess
 
-    return weigh_worlds
+    @driver
+    def guess_all(views: Array, key: int, worlds: Array, log_weights: Array) -> int:
+        rng = local(Rng)
+        rng.position = key
+        return guess(views[0], rng, worlds, log_weights)
+
+    return guess_all
 
 
 @cache
@@ -81,10 +86,8 @@ def _weigher(afterstates: Afterstates) -> Weigh:
         appraisal, (network, temperature) = local_array(Appraisal, 1)[0], data  # it needs no clearing
         weights[appraise(view, network, appraisal)] = 1
         for row in range(appraisal.choices.count if temperature else 0):
-            action, loss = (
-                appraisal.choices.actions[row],
-                appraisal.values[appraisal.best] - appraisal.values[row],
-            )
-            weights[action] = max(weights[action], np.exp(-loss / temperature))
+            action, value = appraisal.choices.actions[row], appraisal.values[row]
+            weight = np.exp((value - appraisal.values[appraisal.best]) / temperature)
+            weights[action] = max(weights[action], weight)
 
     return weigh

@@ -16,7 +16,7 @@ BASELINES = Baselines(
     search_defaults={
         "pimc": {"samples": 400, "objective": "points", "drop": 2.5},
         "ismcts": {"simulations": 150, "objective": "points"},
-        "search": {"budget": 4000, "floor": 0.05, "step": 1000, "recall": 0, "guesses": 1},
+        "search": {"budget": 8000, "samples": 2000, "floor": 0.05, "step": 1000, "guesses": 1},
     },
     expert=expert.EXPERT,
     retrace=retrace.retrace,

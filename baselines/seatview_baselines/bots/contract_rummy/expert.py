@@ -11,17 +11,22 @@ from seatview.games.contract_rummy.view import View, is_laying
 from seatview_baselines.bot import Expert
 from seatview_baselines.bots._rummy.afterstates import BY_VALUE, Afterstates
 from seatview_baselines.bots._rummy.policy import AfterstatePolicy
+from seatview_baselines.bots.contract_rummy.beliefs import guess
 from seatview_baselines.bots.contract_rummy.figures import (
     Row,
     Survey,
     describe_danger,
     describe_hand,
-    matching,
     survey_table,
 )
 from seatview_baselines.bots.contract_rummy.heuristic import best_add, has_goal, with_card
 from seatview_baselines.bots.contract_rummy.plans import best_layout
-from seatview_baselines.bots.contract_rummy.prospects import Prospects, weigh_prospects, without_group
+from seatview_baselines.bots.contract_rummy.prospects import (
+    Prospects,
+    matching,
+    weigh_prospects,
+    without_group,
+)
 from seatview_baselines.bots.contract_rummy.stakes import payoff
 
 
@@ -104,7 +109,7 @@ def describe(view: View, choices: Moves, rows: Array) -> int:
     return BY_VALUE
 
 
-AFTERSTATES = Afterstates(Row, describe, payoff, temperature=0.02, horizon=4)
+AFTERSTATES = Afterstates(Row, describe, payoff, guess)
 
 EXPERT = Expert(
     "Values the hand that each move leaves, with a network from self-play. Minds the score.",

@@ -4,12 +4,10 @@ from typing import Annotated
 
 import numpy as np
 
-from seatview.core import NONE, Array, Bits, Record, clear, copy, kernel, local
+from seatview.core import Array, Bits, Record, clear, copy, kernel, local
 from seatview.core.bits import count, has, members, without
-from seatview.core.cards import OF_RANK, RANK, RANKS
+from seatview.core.cards import OF_RANK, RANK
 from seatview.games.contract_rummy.groups import (
-    ACES,
-    FOUR_CARDS,
     FOURS,
     MAX_GROUPS,
     ROUNDS,
@@ -17,9 +15,7 @@ from seatview.games.contract_rummy.groups import (
     VALUE,
     as_sets,
     holds_goal,
-    of_ranks,
     pairs_and_threes,
-    ranks_of,
 )
 from seatview.games.contract_rummy.rules import BUYING, PACK
 from seatview.games.contract_rummy.view import View, open_ends
@@ -27,11 +23,13 @@ from seatview_baselines.bots.contract_rummy.plans import NEXT_TO, ONE_APART, bes
 from seatview_baselines.bots.contract_rummy.prospects import (
     Prospects,
     Supply,
+    beside,
     draw_chance,
+    matching,
+    spare_and_fitting,
     survey_supply,
     unseen_copies,
     weigh_prospects,
-    without_group,
 )
 from seatview_baselines.bots.contract_rummy.stakes import (
     match_chance,
@@ -42,7 +40,6 @@ from seatview_baselines.networks.features import Figure, figures
 
 _COUNTS = 5  # of cards lacking, or left over, that are told apart
 _MOST_BUYS, _MOST_TURNS = 4, 30  # more are played as so many
-_KINGS = int(OF_RANK[-1])
 
 
 class Rival(Record):
@@ -149,19 +146,6 @@ class Survey(Record):
 
 
 @kernel
-def _beside(cards: int) -> int:
-    """The cards that are next to any of these in a suit."""
-    above = (cards & ~_KINGS) << 1 | (cards & _KINGS) >> RANKS - 1
-    return above | (cards & ~ACES) >> 1 | (cards & ACES) << RANKS - 1
-
-
-@kernel
-def matching(goal: int, cards: int) -> int:
-    """The cards that would begin a group of the goal with one of these."""
-    return of_ranks(ranks_of(cards)) * (THREES[goal] > 0) | _beside(cards) * (FOURS[goal] > 0)
-
-
-@kernel
 def _describe_rival(view: View, seat: int, goers: int, rival: Rival) -> None:
     once, twice = as_sets(view.known[seat])
     rival.is_down, rival.cards = has(view.down, seat), view.hand_counts[seat] / 12
@@ -216,18 +200,13 @@ def _insert(ordered: Array, length: int, value: float) -> None:
 
 @kernel
 def _describe_progress(goal: int, once: int, twice: int, supply: Supply, row: Row) -> tuple[int, int, int]:
-    """Return the spare cards, held once and twice, and the cards that the planned groups would take."""
+    """Return what `spare_and_fitting` does."""
     prospects, progress, fours = local(Prospects), row.progress, FOURS[goal]
     weigh_prospects(goal, once, twice, supply, prospects)
     is_ready = holds_goal(once, twice, THREES[goal], fours, 0, 0)  # which the prospects may have missed
-    log_chance, lacking, outs, fits = 0.0, 0, 0, 0
-    for group in range(fours + THREES[goal]):
-        once, twice = without_group(once, twice, prospects, group)
-        name = prospects.names[group]
-        if name != NONE and prospects.lacking[group] <= 1:
-            fits |= _beside(FOUR_CARDS[name]) & ~FOUR_CARDS[name] if group < fours else OF_RANK[name]
-        if is_ready:
-            continue
+    log_chance, lacking, outs = 0.0, 0, 0
+    spare, doubled, fits = spare_and_fitting(goal, once, twice, prospects)
+    for group in range(0 if is_ready else fours + THREES[goal]):
         lacking, outs = lacking + prospects.lacking[group], outs | prospects.outs[group]
         logarithm = np.log(prospects.chances[group]) / 2
         log_chance, progress.hardest = log_chance + logarithm, min(progress.hardest, logarithm)
@@ -239,8 +218,8 @@ def _describe_progress(goal: int, once: int, twice: int, supply: Supply, row: Ro
     progress.lacking[min(lacking, _COUNTS - 1)], progress.all_lacking = 1, lacking / 4
     progress.outs = unseen_copies(supply, outs) / 12
     progress.last_outs = progress.outs * (lacking == 1)
-    progress.fresh_outs = unseen_copies(supply, matching(goal, once)) / 25 * (lacking > 0)
-    return once, twice, fits
+    progress.fresh_outs = unseen_copies(supply, matching(goal, spare)) / 25 * (lacking > 0)
+    return spare, doubled, fits
 
 
 @kernel
@@ -256,8 +235,8 @@ def _describe_stuck(goal: int, survey: Survey, once: int, twice: int, fits: int,
     if THREES[goal]:
         left.pairs += count(pairs_and_threes(once, twice)[0]) / 2
     if FOURS[goal]:
-        left.pairs += count(once & _beside(once)) / 4
-        left.bridges = unseen_copies(supply, (survey.ends | fits) & _beside(once)) / 3
+        left.pairs += count(once & beside(once)) / 4
+        left.bridges = unseen_copies(supply, (survey.ends | fits) & beside(once)) / 3
 
 
 @kernel

@@ -8,6 +8,7 @@ from seatview.core import NONE, Array, Bits, Record, array, kernel, local_array
 from seatview.core.bits import bit, count, highest, lowest, members
 from seatview.core.cards import CARDS, OF_RANK, RANKS, SUITS
 from seatview.games.contract_rummy.groups import (
+    ACES,
     COPIES,
     FOUR,
     FOUR_CARDS,
@@ -20,6 +21,7 @@ from seatview.games.contract_rummy.groups import (
     less,
     of_ranks,
     pairs_and_threes,
+    ranks_of,
     starts_by_place,
 )
 from seatview.games.contract_rummy.view import View, count_unseen
@@ -27,6 +29,7 @@ from seatview.games.contract_rummy.view import View, count_unseen
 # By unseen copies: the chance of getting one of them in the next few turns.
 _COMES = 1 - 0.87 ** np.arange(COPIES * SUITS + 1)
 _FRESH_FOUR, _FRESH_THREE = 0.04, 0.12  # the chance of a group that is not begun
+_KINGS = int(OF_RANK[-1])
 
 
 class Supply(Record):
@@ -47,6 +50,19 @@ class Prospects(Record):
     lacking: Annotated[Array, array(np.int64, MAX_GROUPS)]
     outs: Annotated[Array, array(np.int64, MAX_GROUPS)]  # the cards after which it would lack fewer
     chances: Annotated[Array, array(np.float64, MAX_GROUPS)]  # of this group, or another in its place
+
+
+@kernel
+def beside(cards: int) -> int:
+    """The cards that are next to any of these in a suit."""
+    above = (cards & ~_KINGS) << 1 | (cards & _KINGS) >> RANKS - 1
+    return above | (cards & ~ACES) >> 1 | (cards & ACES) << RANKS - 1
+
+
+@kernel
+def matching(goal: int, cards: int) -> int:
+    """The cards that would begin a group of the goal with one of these."""
+    return of_ranks(ranks_of(cards)) * (THREES[goal] > 0) | beside(cards) * (FOURS[goal] > 0)
 
 
 @kernel
@@ -94,6 +110,18 @@ def weigh_prospects(goal: int, once: int, twice: int, supply: Supply, prospects:
 def without_group(once: int, twice: int, prospects: Prospects, group: int) -> tuple[int, int]:
     once, twice = less(once, twice, prospects.once[group])
     return less(once, twice, prospects.twice[group])
+
+
+@kernel
+def spare_and_fitting(goal: int, once: int, twice: int, prospects: Prospects) -> tuple[int, int, int]:
+    """The hand without its groups, and the cards that could be added to those that lack one card or none."""
+    fits = 0
+    for group in range(FOURS[goal] + THREES[goal]):
+        once, twice = without_group(once, twice, prospects, group)
+        name = prospects.names[group]
+        if name != NONE and prospects.lacking[group] <= 1:
+            fits |= beside(FOUR_CARDS[name]) & ~FOUR_CARDS[name] if group < FOURS[goal] else OF_RANK[name]
+    return once, twice, fits
 
 
 @kernel

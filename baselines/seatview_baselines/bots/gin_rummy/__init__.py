@@ -29,7 +29,7 @@ BASELINES = Baselines(
     infer=search.infer,
     search_defaults={
         "pimc": {"samples": 3000, "drop": 2.5},
-        "search": {"budget": 6000, "samples": 3000, "floor": 0.02, "step": 1000, "recall": 4, "guesses": 5},
+        "search": {"budget": 5000, "samples": 2000, "floor": 0.03, "step": 1000, "recall": 4, "guesses": 5},
     },
     expert=expert.EXPERT,
     retrace=retrace.retrace,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from seatview.core import Array, Bits, Record, array, kernel, local_array
+from seatview.core import Array, Bits, Record, Rng, array, kernel, local_array
 from seatview.core.bits import bit, count, has, highest, lowest, members, set_of
 from seatview.core.cards import CARDS, OF_SUIT, RANKS, SUIT
 from seatview.core.schema import NONE
@@ -20,11 +20,12 @@ from seatview.games.gin_rummy.melds import (
 )
 from seatview.games.gin_rummy.rules import HAND, State
 from seatview.games.gin_rummy.view import View, unseen
+from seatview_baselines.bots.gin_rummy.features import NEAR
 from seatview_baselines.bots.gin_rummy.levels import MATCHING, SAME_RANK, STARTS_OVER
+from seatview_baselines.bots.gin_rummy.search import infer
 
 WAYS = 3  # for a card to lie in a set of three, and at most in a run of three
 _MELDS = 2 * WAYS
-NEAR = MATCHING & ~SAME_RANK  # by card: those of its suit within two steps
 
 # Factors of the odds that the opponent holds a card.
 _RANK_REFUSED, _NEAR_REFUSED = 0.5, 0.7  # for each such card that it has thrown or left
@@ -32,6 +33,7 @@ _CHEAPER, _MEAN_VALUE, _SETTLED = 0.13, 6.5, 10  # for each point of value, once
 # Weights of the melds that may have been the reason for a pickup.
 _KNOWN_CARD, _END_REFUSED, _NO_MELD = 8.0, 0.1, 0.15
 _MOST_LIKELY = 0.95
+_WORLDS_A_QUESTION = 3  # are guessed in the time of one decision of the network
 # Log-odds of a whole hand, rounded from a logistic fit that tells true hands in self-play from `infer`'s.
 _POINT, _LOOSE_CARD, _OUT, _LONE_POINT = 0.17, -0.4, 0.12, -0.06  # these grow to full weight with the turns
 _WOULD_MELD, _LOOSE_PICKUP, _SAME_RANK_LOOSE, _NEAR_LOOSE, _DEARER_POINT = -1.5, 1.7, -0.65, -0.23, -0.2
@@ -130,7 +132,7 @@ def completes(beliefs: Beliefs, card: int, first_meld: int) -> float:
 
 
 @kernel
-def log_likelihood(view: View, world: State) -> float:
+def _log_odds(view: View, world: State) -> float:
     """How well the other hand in a world from `infer` suits the opponent's play, up to a constant."""
     hand, picked, thrown = world.hands[1], view.picked_up[1], view.discarded_by[1] | view.picked_up[0]
     refused, loose, last, height = thrown | view.declined[1], unmelded(hand), FACE_VALUE, 0
@@ -148,3 +150,11 @@ def log_likelihood(view: View, world: State) -> float:
             shape += _LONE_POINT * VALUE[card]
             clues += _DEARER_POINT * max(VALUE[card] - last, 0)  # it would have gone before a cheaper one
     return clues + shape * count(thrown) / (count(thrown) + 2)
+
+
+@kernel
+def guess(view: View, rng: Rng, worlds: Array, log_weights: Array) -> int:
+    for index in range(len(worlds)):
+        infer(view, rng, worlds[index])
+        log_weights[index] = _log_odds(view, worlds[index])
+    return len(worlds) // _WORLDS_A_QUESTION

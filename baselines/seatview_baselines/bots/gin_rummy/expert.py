@@ -21,15 +21,8 @@ from seatview.games.gin_rummy.view import View, in_pile
 from seatview_baselines.bot import Expert
 from seatview_baselines.bots._rummy.afterstates import BY_VALUE, Afterstates
 from seatview_baselines.bots._rummy.policy import AfterstatePolicy
-from seatview_baselines.bots.gin_rummy.beliefs import (
-    NEAR,
-    WAYS,
-    Beliefs,
-    completes,
-    log_likelihood,
-    melding,
-    read_opponent,
-)
+from seatview_baselines.bots.gin_rummy.beliefs import WAYS, Beliefs, completes, guess, melding, read_opponent
+from seatview_baselines.bots.gin_rummy.features import NEAR
 from seatview_baselines.bots.gin_rummy.levels import MATCHING, SAME_RANK, leave_upcard, top_value
 from seatview_baselines.bots.gin_rummy.stakes import FAR, payoff, plays_for_the_deal, to_go
 from seatview_baselines.networks.features import Figure, figures
@@ -265,7 +258,7 @@ def describe(view: View, choices: Moves, rows: Array) -> int:
     return BY_VALUE
 
 
-AFTERSTATES = Afterstates(Row, describe, payoff, temperature=0.02, horizon=4, log_likelihood=log_likelihood)
+AFTERSTATES = Afterstates(Row, describe, payoff, guess)
 
 EXPERT = Expert(
     "Values the hand that each move leaves, with a network from self-play. Minds the score.",

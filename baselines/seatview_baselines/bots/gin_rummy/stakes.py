@@ -8,7 +8,7 @@ from seatview.games.gin_rummy.view import View
 
 FAR = 120  # points to go; the end of a match that is further off makes no difference to a deal
 _USUAL_SCORE = 25  # of a deal
-_WIN, _POINT = 0.5, 0.008  # in a single deal, where the points break near ties
+_WIN, _POINT = 0.5, 0.003  # in a single deal, where the points break near ties
 _LUCK, _LAST_DEAL = 3.1, 80  # the spread of a lead over the rest of a match, for `_match_chance`
 
 
