@@ -6,22 +6,41 @@ For the experiments on one decision of `heuristic` at a time: `python -m benchma
 import time
 
 import seatview_baselines as baselines
-from benchmarks.plan import Matchup, Plan, machine, print_table
+from benchmarks.plan import CrossTable, Exploit, Matchup, Plan, machine, print_table
 from benchmarks.strength import SEED
 
-MATCH = "contract_rummy(match=True)"
+GAME, MATCH = "contract_rummy", "contract_rummy(match=True)"
 BUYING_AHEAD = "contract_rummy(buy_ahead=True, match=True)"
+FAST = "learned", "heuristic", "random"
+VARIANTS = (
+    *(f"round={number}" for number in range(2, 8)),
+    "seats=4",
+    "seats=5",
+    "reward=points",
+    "buy_ahead=True",
+)
 
 PLAN = Plan(
     peer="gin_rummy",
     speed_target=20,
-    learned=[Matchup("contract_rummy", "learned", "heuristic", 3000)],
+    learned=[Matchup(GAME, "learned", "heuristic", 3000)],
     matchups=[
         Matchup(MATCH, "heuristic", "random", 100),
-        Matchup("contract_rummy", "pimc", "heuristic", 500),
+        Matchup(GAME, "pimc", "heuristic", 500),
     ],
     deals=1000,
     fewer_deals={"pimc": 30, "ismcts": 40, "learned": 300},
+    cross_tables=[
+        CrossTable(GAME, ("expert", "pimc", "ismcts", *FAST), 1500, {"pimc": 10, "ismcts": 10, "random": 200})
+    ],
+    headlines=[
+        Matchup(MATCH, "expert", "heuristic", 500),
+        *(Matchup(MATCH, "expert", name, 30) for name in ("learned", "random")),
+        *(Matchup(f"{GAME}({rules})", "expert", "heuristic", 600) for rules in VARIANTS),
+        Matchup(GAME, "search", "expert", 100),
+        Matchup(GAME, "search", "pimc", 10),
+    ],
+    exploits=[Exploit(GAME, name, {"steps": 400_000, "deals": 300}) for name in ("expert", *FAST)],
 )
 
 # The option, its two values, and the number of matches.

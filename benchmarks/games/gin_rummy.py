@@ -11,27 +11,41 @@ import pyspiel
 
 import seatview
 import seatview_baselines as baselines
-from benchmarks.plan import Matchup, Plan, machine, print_table
+from benchmarks.plan import CrossTable, Exploit, Matchup, Plan, machine, print_table
 from benchmarks.strength import SEED
 from seatview_baselines.arena.intervals import mean_interval, share_interval
 
-MATCH = "gin_rummy(match=True)"
+GAME, MATCH = "gin_rummy", "gin_rummy(match=True)"
+FAST = "learned", "hard", "medium", "challenge", "easy", "random"
+VARIANTS = "oklahoma=True", "reward=points", "oklahoma=True, match=True", "knock=5, match=True"
 
 PLAN = Plan(
     peer="gin_rummy",
     speed_target=60,
-    learned=[Matchup("gin_rummy", "learned", "heuristic", 10_000)],
+    learned=[Matchup(GAME, "learned", "heuristic", 10_000)],
     matchups=[
         Matchup(MATCH, "easy", "random", 500),
         Matchup(MATCH, "medium", "easy", 1000),
         Matchup(MATCH, "hard", "medium", 1000),
         Matchup(MATCH, "hard", "easy", 1000),
-        Matchup("gin_rummy", "hard", "medium", 10_000),
-        Matchup("gin_rummy", "pimc", "hard", 1500),
-        Matchup("gin_rummy", "ismcts", "hard", 300),
+        Matchup(GAME, "pimc", "hard", 1500),
+        Matchup(GAME, "ismcts", "hard", 300),
     ],
     deals=2000,
     fewer_deals={"pimc": 60, "ismcts": 80, "learned": 1000},
+    cross_tables=[CrossTable(GAME, ("expert", "pimc", "ismcts", *FAST), 4000, {"pimc": 30, "ismcts": 30})],
+    headlines=[
+        Matchup(MATCH, "expert", "challenge", 2000),
+        *(Matchup(MATCH, "expert", name, 500) for name in FAST if name != "challenge"),
+        *(
+            Matchup(f"{GAME}({rules})", "expert", "heuristic", 500 if "match" in rules else 4000)
+            for rules in VARIANTS
+        ),
+        Matchup(GAME, "search", "expert", 400),
+        Matchup(GAME, "search", "pimc", 60),
+        Matchup(MATCH, "search", "challenge", 30),
+    ],
+    exploits=[Exploit(GAME, name, {"steps": 400_000, "deals": 2000}) for name in ("expert", *FAST)],
 )
 
 DEALS = 2500
