@@ -1,5 +1,7 @@
 """The experts of gin rummy and contract rummy, and the short playouts that they give `search`."""
 
+from itertools import islice
+
 import numpy as np
 import pytest
 
@@ -11,7 +13,7 @@ from seatview_baselines.bots._rummy.playouts import look_ahead
 from seatview_baselines.experts.shipped import SHIPPED
 from seatview_baselines.search.improvement.beliefs import sample_worlds
 from tests.baselines.bots.test_contract_rummy import ONE_SHORT, draw, finish_turn, rummy
-from tests.table import deal, stacked, turns
+from tests.table import deal, playing, stacked, turns
 
 GAMES = "gin_rummy", "contract_rummy"
 THREE_MELDS = "AS 2S 3S 4H 5H 6H 9C 9D 9S"
@@ -125,6 +127,24 @@ def test_search_changes_some_moves_and_follows_the_objective_that_it_is_given(na
     )
     assert 0 < (searched != own).mean() < 0.3
     assert (searched != for_points).any()
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_its_guesses_fit_the_view_and_find_more_of_a_hand_than_uniform_ones(name):
+    env, searches = (
+        seatview.env(name),
+        [baselines.Search(name, infer=infer, recall=4 * infer) for infer in (True, False)],
+    )
+    found = np.zeros(2)
+    for seed in range(12):
+        for agent, obs, _ in islice(playing(env, seed, "expert"), 12, 60, 6):
+            agents = env.possible_agents
+            truth = set(env.game.decode(env.observe(agents[(agents.index(agent) + 1) % len(agents)])).hand)
+            for index, search in enumerate(searches):
+                worlds, weights = search.beliefs(obs, samples=30)
+                assert np.array_equal(worlds[-1].observe(0)["observation"], obs["observation"])
+                found[index] += weights @ [len(truth.intersection(world.view(1).hand)) for world in worlds]
+    assert found[0] > 1.05 * found[1]
 
 
 def test_the_network_of_the_other_game_is_refused():
