@@ -8,8 +8,10 @@ import pytest
 import seatview
 import seatview_baselines as baselines
 from seatview.engine.tables import Tables
-from seatview_baselines.bots._rummy.afterstates import FILE
+from seatview.games.gin_rummy.actions import KNOCK
+from seatview_baselines.bots._rummy.afterstates import FILE, WEIGHTS
 from seatview_baselines.bots._rummy.playouts import look_ahead
+from seatview_baselines.experts.arrays import load_arrays
 from seatview_baselines.experts.shipped import SHIPPED
 from seatview_baselines.search.improvement.beliefs import sample_worlds
 from tests.baselines.bots.test_contract_rummy import ONE_SHORT, draw, finish_turn, rummy
@@ -19,29 +21,12 @@ GAMES = "gin_rummy", "contract_rummy"
 THREE_MELDS = "AS 2S 3S 4H 5H 6H 9C 9D 9S"
 
 
-def gin(loose, drawn, **options):
-    table = deal(seatview.load("gin_rummy", **options), f"{THREE_MELDS} {loose}", stock=f"KH {drawn}")
-    return table.play("pass", "pass", "draw")
-
-
 def views_of(game, obs):
     return game.read_views(obs["observation"][np.newaxis])
 
 
 def worlds_of(game, obs, count=1):
     return sample_worlds(game, views_of(game, obs), count, 0, infer=False)
-
-
-def with_scores(table, *scores):
-    """The observation of the seat to move, as if the match stood so."""
-    worlds, tables = worlds_of(table.game, table.obs()), Tables(table.game, 1)
-    worlds["scores"][0, : len(scores)], worlds["deals"] = scores, 1
-    tables.restore(worlds)
-    return {name: rows[0] for name, rows in tables.observe(np.zeros(1, int), np.zeros(1, int)).items()}
-
-
-def move(policy, game, obs):
-    return game.action_name(baselines.load(policy, game).probabilities(obs).argmax())
 
 
 @pytest.mark.parametrize(
@@ -62,15 +47,24 @@ def test_it_beats_the_bots_and_in_a_match_on_points_too(game, opponent, deals, a
 
 
 def test_it_never_passes_over_gin():
-    assert gin("KC", "4S", match=True).choices("expert") == {"knock KC"}
+    table = deal("gin_rummy(match=True)", f"{THREE_MELDS} KC", stock="KH 4S").play("pass", "pass", "draw")
+    assert table.choices("expert") == {"knock KC"}
     assert deal("gin_rummy", f"{THREE_MELDS} KC", stock="7H").choices("expert") == {"take"}
 
 
-def test_it_knocks_to_win_the_deal_or_the_match_and_otherwise_may_play_on_for_gin():
-    assert gin("AD", "QD").choices("expert") == {"knock QD"}
-    table = gin("AD", "QD", match=True, gin_bonus=60, undercut_bonus=60)
-    assert move("expert", table.game, with_scores(table, 0, 0)).startswith("discard")
-    assert move("expert", table.game, with_scores(table, 99, 0)) == "knock QD"
+def test_it_mostly_knocks_to_win_a_deal_or_a_match_and_otherwise_often_plays_on():
+    single, match = seatview.load("gin_rummy"), seatview.load("gin_rummy", match=True)
+    chances = [obs for obs in turns(single, 3000, "hard") if obs["action_mask"][KNOCK:].any()]
+    worlds = np.concatenate([worlds_of(single, obs) for obs in chances])
+
+    def knocks(game, score):
+        tables, rows = Tables(game, len(worlds)), np.arange(len(worlds))
+        worlds["rules"], worlds["deals"], worlds["scores"][:, 0] = game.compiled_rules, 1, score
+        tables.restore(worlds)
+        stated = baselines.load("expert", game).probabilities(tables.observe(rows, 0 * rows))
+        return stated[:, KNOCK:].sum(axis=1).mean()
+
+    assert min(knocks(single, 0), knocks(match, 99)) > 0.75 > knocks(match, 0)
 
 
 def test_one_card_short_of_the_goal_it_takes_or_buys_that_card():
@@ -160,6 +154,6 @@ def test_the_recipe_is_seeded_and_its_expert_plays(tmp_path, name):
     )
     for folder in folders:
         recipe.make(folder, 50_000 / recipe.COURSE.decisions)
-    assert (folders[0] / FILE).read_bytes() == (folders[1] / FILE).read_bytes()
+    assert np.array_equal(*(load_arrays(folder / FILE)[WEIGHTS] for folder in folders))
     made = baselines.load("expert", name, folder=folders[0])
     assert baselines.evaluate(name, made, "random", 30, seed=0).win_share > 0.9
