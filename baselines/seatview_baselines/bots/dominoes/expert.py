@@ -13,7 +13,7 @@ from seatview_baselines.experts.lines import LineRules
 from seatview_baselines.experts.stakes import StakesPolicy
 
 LINES = LineRules(step, most_moves=2 * NUMBERS, most_decisions=TILES)
-NEARLY_THERE = 10  # points short of the target; about half of all deals score more
+NEARLY_THERE = 10  # points short of the target, which one ordinary win makes up
 
 
 @kernel
