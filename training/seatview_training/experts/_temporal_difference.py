@@ -117,7 +117,7 @@ def _train(course: Course, rollouts: int, rng: np.random.Generator) -> _Network:
                 network.layers(inputs.index_select(0, batch))[:, 0], targets[batch]
             )
             optimizer.zero_grad()
-            loss.backward()  # type: ignore[no-untyped-call]
+            loss.backward()
             optimizer.step()
     return network
 
