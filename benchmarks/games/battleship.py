@@ -21,7 +21,7 @@ from seatview_baselines.arena.intervals import mean_interval
 
 GAME = "battleship"
 FAST = "learned", "hard", "medium", "easy", "random"
-VARIANTS = "on_sink=kind", "on_sink=flag", "placement=random", "size=6, ships=(4, 3, 2)", "reward=points"
+VARIANTS = "on_sink=kind", "on_sink=flag", "size=6, ships=(4, 3, 2)", "reward=points"
 
 PLAN = Plan(
     peer=(
@@ -43,6 +43,7 @@ PLAN = Plan(
     headlines=[
         *(Matchup(f"{GAME}(match=True)", "expert", name, 2000 if name in FAST[:2] else 100) for name in FAST),
         *(Matchup(f"{GAME}({options})", "expert", "heuristic", 600) for options in VARIANTS),
+        Matchup(f"{GAME}(placement=random)", "expert", "heuristic", 4000),  # by its shots alone, so closer
         Matchup(GAME, "search", "pimc", 50),
     ],
     exploits=[

@@ -41,8 +41,8 @@ PLAN = Plan(
         Matchup("duel", "search", "pimc", 40),
     ],
     exploits=[
-        Exploit("duel", "expert", {"steps": 10_000_000}),
-        *(Exploit("duel", name, {"steps": 400_000, "deals": 2000}) for name in FAST),
+        *(Exploit("duel", name, {"steps": 10_000_000}) for name in ("expert", "learned")),
+        *(Exploit("duel", name, {"steps": 400_000, "deals": 2000}) for name in FAST[1:]),
     ],
 )
 
