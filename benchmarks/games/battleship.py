@@ -72,16 +72,15 @@ SHOOTERS = {
 HIDDEN_FLEETS = 3000
 
 
-def place_by(hider: str, tables: Tables, seed: int) -> None:
+def place_by(hider: Player, tables: Tables, seed: int) -> None:
     """Replace the fleet of seat 1 with one that this policy places."""
-    game, rows, ships = tables.game, tables.rows, len(tables.game.rules.ships)
+    rows, ships, rng = tables.rows, len(tables.game.rules.ships), policy_stream(seed, "hide")
     launch(
         tables.states, tables.states["places"].astype(np.int64), np.tile([ships, 0], (len(rows), 1)), False
     )
     tables.play(rows, np.full(len(rows), WAIT))
-    player, rng = Player(baselines.load(hider, game), game), policy_stream(seed, "hide")
     for _ in range(ships):
-        tables.play(rows, player.choose(tables, rows, 1, rng))
+        tables.play(rows, hider.choose(tables, rows, 1, rng))
 
 
 def shots_to_sink(game: str, policy: str, fleets: int, seed: int, hider: str | None = None) -> Array:
@@ -92,7 +91,7 @@ def shots_to_sink(game: str, policy: str, fleets: int, seed: int, hider: str | N
         Player(baselines.load(policy, loaded), loaded),
     )
     if hider:
-        place_by(hider, tables, seed)
+        place_by(Player(baselines.load(hider, loaded), loaded), tables, seed)
     # The other seat fires at all the water before any ship, so that it never ends a game early.
     replies = np.argsort(tables.states["ship_at"][:, 0, : loaded.rules.size**2] > 0, axis=1, kind="stable")
     aim, live = policy_stream(seed, "aim"), tables.rows

@@ -96,7 +96,7 @@ def _fit(rng: np.random.Generator, positions: Array, cards: int, later: Array, o
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1 - step / len(batches))
         loss = torch.nn.functional.mse_loss(network(x[rows]).gather(1, outputs[rows]).squeeze(1), y[rows])
         optimiser.zero_grad()
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         optimiser.step()
     *hidden, (matrix, bias) = layers_of(network)
     return flattened([*hidden, (matrix.mean(axis=1), bias.mean(keepdims=True))])

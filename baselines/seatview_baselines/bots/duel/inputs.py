@@ -35,7 +35,7 @@ def _kind(move: int) -> int:
 
 @kernel
 def _on_the_field(state: State, seat: int) -> int:
-    return state.elements[seat, state.active[seat]]  # type: ignore[no-any-return]
+    return state.elements[seat, state.active[seat]]
 
 
 @kernel
@@ -65,7 +65,7 @@ def _race(state: State, seat: int, switcher: int, move: int) -> int:
     play_turn(end, STRIKE if switcher else move, move if switcher else STRIKE)
     while not end.deal_over:
         play_turn(end, STRIKE, STRIKE)
-    return end.points[seat] - end.points[1 - seat]  # type: ignore[no-any-return]
+    return end.points[seat] - end.points[1 - seat]
 
 
 @kernel
