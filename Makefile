@@ -4,13 +4,13 @@ READY := .venv/ready
 FRAMEWORKS := .venv-frameworks
 OUT := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: setup demo check test test-frameworks test-versions test-lowest test-newest lint bench bench-strength
+.PHONY: setup demo docs check test test-frameworks test-versions test-lowest test-newest lint bench bench-strength
 
 setup: $(READY)
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[train,cluster,dev]"
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[train,cluster,docs,dev]"
 	touch $@
 
 demo: setup
@@ -25,6 +25,10 @@ check: lint
 
 test: lint
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+
+# A broken link, a page outside the navigation or a malformed docstring is an error.
+docs: setup
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env docs build/site
 
 # The RL frameworks are large and pin an older gymnasium, so they have an environment of their own.
 $(FRAMEWORKS)/ready: pyproject.toml constraints-frameworks.txt

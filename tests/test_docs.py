@@ -13,11 +13,10 @@ from pathlib import Path
 from types import ModuleType
 
 import pytest
-from cyclopts import App
 
 import seatview
-from seatview._support.upward import COMMANDS
 from seatview.cli import catalogue as catalog
+from seatview.cli.command import application
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -137,9 +136,7 @@ def test_the_links_lead_somewhere(page):
 
 @pages_with(commands)
 def test_the_command_lines_parse_with_their_budgets_as_written(page):
-    app = App()
-    for name, (function, _) in COMMANDS.items():
-        app.command(function, name=name)
+    app = application()
     for words in commands(page):
         app.parse_args(words, print_error=False, exit_on_error=False)
 

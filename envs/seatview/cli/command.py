@@ -80,10 +80,8 @@ def _sure_interrupts() -> Iterator[None]:
             raise KeyboardInterrupt
 
 
-def _run(words: list[str]) -> int:
-    command = next((word for word in words if word not in _ABOUT_THE_PROGRAM), None)
-    if command is not None and command not in COMMANDS:
-        raise unknown("command", command, COMMANDS)  # cyclopts would import them all, to make its guess
+def application() -> App:
+    """The parser of every command."""
     app = App(
         name="seatview",
         help="Hidden-information games for reinforcement learning.",
@@ -94,9 +92,16 @@ def _run(words: list[str]) -> int:
     )
     for name, (function, summary) in COMMANDS.items():
         app.command(function, name=name, help=summary)
+    return app
+
+
+def _run(words: list[str]) -> int:
+    command = next((word for word in words if word not in _ABOUT_THE_PROGRAM), None)
+    if command is not None and command not in COMMANDS:
+        raise unknown("command", command, COMMANDS)  # cyclopts would import them all, to make its guess
     if "" not in sys.path:
         sys.path.append("")  # so that `module:attribute` finds a file in the current folder
-    status = app(words, print_error=False, exit_on_error=False) or 0
+    status = application()(words, print_error=False, exit_on_error=False) or 0
     print(end="", flush=True)  # so that a full disk shows now, and not at exit
     return status
 
