@@ -33,9 +33,10 @@ NAVIGATION = {
     "Games": [f"games/{name}" for name in sorted(game_names())],
     "Results": ["results", "performance"],
     "Reference": [
-        *("environments", "frameworks", "openspiel", "playing", "game-tree"),
-        *("training", "studies", "learned"),
-        *("evaluation", "tournaments", "exploitability", "solving", "search", "prediction"),
+        *("environments", "text-environment", "frameworks", "openspiel", "playing", "notebooks", "game-tree"),
+        *("training", "studies", "datasets"),
+        *("evaluation", "agents", "tournaments", "exploitability", "solving"),
+        *("search", "learned", "prediction"),
         *("fairness", "adding-a-game"),
     ],
     "API": ["api/seatview", "api/baselines", "api/training", "api/core", "api/commands"],
