@@ -21,9 +21,11 @@ smartquotes = False  # it would turn the dashes of a flag into one
 default_role = "code"  # docstrings put code in single backticks, as Markdown does
 highlight_language = "text"
 
-autodoc_default_options = {"members": True}
+autodoc_default_options = {"members": True, "undoc-members": True}
 autodoc_member_order = "bysource"
 autodoc_preserve_defaults = True
+autodoc_typehints, autodoc_typehints_description_target = "description", "documented_params"
+add_module_names = False
 python_maximum_signature_line_length = 90
 toc_object_entries_show_parents = "hide"
 
