@@ -177,7 +177,7 @@ class Bot(BatchPolicy):
 
 
 @kernel
-def _mask_fits(moves: Moves, mask: Array) -> bool:
+def mask_fits(moves: Moves, mask: Array) -> bool:
     marked = 0
     for action in range(len(mask)):
         marked += mask[action]
@@ -199,7 +199,7 @@ def _decider(game: GameSpec, choose: Callable[[Any, Moves, Any, Rng], int]) -> C
         for row in range(first, stop):
             list_moves(views[row], moves)
             rng.position = keys[row]
-            if not _mask_fits(moves, masks[row]):
+            if not mask_fits(moves, masks[row]):
                 actions[row] = _MASK_MISFITS
             elif moves.count < 2:
                 actions[row] = moves.actions[0] if moves.count else WAIT

@@ -28,7 +28,7 @@ from seatview_baselines.networks.forward import (
     logits_of,
     new_block,
 )
-from seatview_baselines.search.pimc import _every_move
+from seatview_baselines.search.pimc import every_move
 
 _DEAD_END = -1
 
@@ -87,7 +87,7 @@ def play_lines(
 @cache
 def shortlister(game: GameSpec) -> Callable[[Any, Moves], None]:
     """A kernel, (view, moves), that cuts the legal moves to the game's shortlist, if it has one."""
-    shortlist = baselines_of(game).shortlist or _every_move
+    shortlist = baselines_of(game).shortlist or every_move
 
     @kernel
     def shorten(view: Any, moves: Moves) -> None:

@@ -12,7 +12,7 @@ from seatview.core import Array, GameSpec, Moves, driver, local
 from seatview.engine.game import NO_WORLD, Game
 from seatview.engine.kernels import guarded, kernels
 from seatview.errors import InvalidInput
-from seatview_baselines.bot import WRONG_MASK, _mask_fits
+from seatview_baselines.bot import WRONG_MASK, mask_fits
 from seatview_baselines.experts.arrays import load_arrays, save_arrays
 from seatview_baselines.solvers.table_policy import TablePolicy, in_proportion
 
@@ -63,7 +63,7 @@ def _mask_checker(game: GameSpec) -> Callable[[Array, Array], bool]:
         moves = local(Moves)
         for row in range(len(views)):
             list_moves(views[row], moves)
-            if not _mask_fits(moves, masks[row]):
+            if not mask_fits(moves, masks[row]):
                 return False
         return True
 

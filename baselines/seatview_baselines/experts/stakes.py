@@ -13,13 +13,13 @@ from seatview.engine.game import Game
 from seatview.engine.kernels import guarded, kernels
 from seatview.engine.tables import states_at
 from seatview.errors import InvalidInput
-from seatview_baselines.bot import WRONG_MASK, _mask_fits
+from seatview_baselines.bot import WRONG_MASK, mask_fits
 from seatview_baselines.experts.lines import LineRules, play_lines, shortlister
 from seatview_baselines.networks.checkpoint import load_network
 from seatview_baselines.networks.decisions import Decisions, new_decisions
 from seatview_baselines.networks.features import Features, decision_writer, width
 from seatview_baselines.networks.forward import write_logits
-from seatview_baselines.networks.policy import _masked_softmax
+from seatview_baselines.networks.policy import masked_softmax
 from seatview_baselines.policies import MixedPolicy
 from seatview_baselines.search.improvement.simulator import Simulator
 
@@ -70,7 +70,7 @@ class StakesPolicy(MixedPolicy):
         for stake, network in enumerate(self.networks):
             if len(rows := np.flatnonzero(stakes == stake)):
                 write_logits(network.network, decisions, rows, logits)
-        if not _masked_softmax(logits, listed, self._greedy, chances):
+        if not masked_softmax(logits, listed, self._greedy, chances):
             raise InvalidInput(f"The networks in {self.folder} give numbers that are not finite.")
         return chances
 
@@ -103,7 +103,7 @@ def _describer(
         moves, first = local(Moves), 0
         for row in range(len(views)):
             list_moves(views[row], moves)
-            if not _mask_fits(moves, masks[row]):
+            if not mask_fits(moves, masks[row]):
                 return False
             shorten(views[row], moves)
             write_mask(moves, listed[row])

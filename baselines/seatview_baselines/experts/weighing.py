@@ -11,7 +11,7 @@ from seatview.core import WAIT, Array, GameSpec, Moves, driver, local
 from seatview.engine.game import NO_WORLD, Game
 from seatview.engine.kernels import guarded, kernels
 from seatview.errors import InvalidInput
-from seatview_baselines.bot import WRONG_MASK, _mask_fits
+from seatview_baselines.bot import WRONG_MASK, mask_fits
 from seatview_baselines.policies import MixedPolicy
 
 Weigh = Callable[[Any, Moves, Any, Array], None]
@@ -53,7 +53,7 @@ def _stater(game: GameSpec, weigh: Weigh) -> Callable[..., int]:
         moves = local(Moves)
         for row in range(len(views)):
             list_moves(views[row], moves)
-            if not _mask_fits(moves, masks[row]):
+            if not mask_fits(moves, masks[row]):
                 return _MASK_MISFITS
             if moves.count < 2:
                 chances[row, moves.actions[0] if moves.count else WAIT] = 1.0

@@ -49,7 +49,7 @@ class _HasNetwork:
                 f"The network of {self.name} gives logits of {logits.shape}, not {masks.shape}."
             )
         probs = np.zeros(masks.shape)
-        if not _masked_softmax(np.ascontiguousarray(logits), masks, self.greedy, probs):
+        if not masked_softmax(np.ascontiguousarray(logits), masks, self.greedy, probs):
             raise InvalidInput(f"The network of {self.name} gives numbers that are not finite.")
         return [probs, *after]
 
@@ -92,7 +92,7 @@ def new_policy(game: Game, network: Any, greedy: bool, name: str) -> TrainedPoli
 
 
 @driver
-def _masked_softmax(logits: Array, masks: Array, greedy: bool, probs: Array) -> bool:
+def masked_softmax(logits: Array, masks: Array, greedy: bool, probs: Array) -> bool:
     """Write into zeros. False if the logits of some row give no probabilities."""
     for row in range(len(masks)):
         highest, mass = -np.inf, 0.0

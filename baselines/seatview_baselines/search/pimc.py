@@ -47,12 +47,12 @@ def _unsolved(world: BaseState, by_points: bool) -> float:
 
 
 @kernel
-def _every_move(view: BaseView, moves: Moves, rng: Rng) -> None:
+def every_move(view: BaseView, moves: Moves, rng: Rng) -> None:
     pass
 
 
 @kernel
-def _as_sampled(view: BaseView, rng: Rng, world: BaseState) -> None:
+def as_sampled(view: BaseView, rng: Rng, world: BaseState) -> None:
     pass
 
 
@@ -85,7 +85,7 @@ def pimc(game: GameSpec, own: Baselines) -> BotSpec:
     play_out = playout(game, player_of_worlds(own))
     solver = own.solver or Solver(_never, _unsolved)
     solvable, solve = solver.applies, solver.value
-    shortlist, infer = own.shortlist or _every_move, own.infer or _as_sampled
+    shortlist, infer = own.shortlist or every_move, own.infer or as_sampled
 
     @kernel
     def choose(view: BaseView, legal: Moves, params: Params, rng: Rng) -> int:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from seatview.core import Array, copy, driver, kernel, local, local_array
+from seatview.core import Array, copy, driver, local, local_array
 from seatview.core.base import MAX_ACTIONS, Moves
 from seatview.core.contract import GameSpec
 from seatview.core.move_lists import is_listed, write_mask
@@ -18,6 +18,7 @@ from seatview.engine.policy import Policy
 from seatview.errors import InvalidInput
 from seatview_baselines.bot import baselines_of
 from seatview_baselines.search.improvement.questions import Questions, answers, new_questions
+from seatview_baselines.search.pimc import as_sampled
 
 _ROWS = 2 * MAX_ACTIONS  # of a batch; a world's moves fit in a list, so it always has room for one world
 
@@ -72,14 +73,9 @@ def resample(log_weights: Array, count: int, offset: float) -> tuple[Array, Arra
     return kept, highest + np.log(times * share)
 
 
-@kernel
-def _as_sampled(view: Any, rng: Rng, world: Any) -> None:
-    pass
-
-
 @cache
 def _sampler(game: GameSpec) -> Callable[..., bool]:
-    imagine, adjust = kernels(game).imagine, baselines_of(game).infer or _as_sampled
+    imagine, adjust = kernels(game).imagine, baselines_of(game).infer or as_sampled
 
     @driver
     def sample(views: Array, key: int, infer: bool, worlds: Array) -> bool:

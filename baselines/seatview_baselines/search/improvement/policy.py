@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from seatview._support.naming import format_call
-from seatview.core import Array, Record, driver, kernel, local
+from seatview.core import Array, Record, driver, local
 from seatview.core.base import MAX_ACTIONS, Moves
 from seatview.core.contract import GameSpec
 from seatview.core.move_lists import write_mask
@@ -26,7 +26,7 @@ from seatview_baselines.probabilities import Asker
 from seatview_baselines.search.improvement.beliefs import resample
 from seatview_baselines.search.improvement.simulator import Simulator
 from seatview_baselines.search.improvement.update import Advantages, advantages, improved, normalised
-from seatview_baselines.search.pimc import MAX_SAMPLES
+from seatview_baselines.search.pimc import MAX_SAMPLES, every_move
 from seatview_baselines.search.playout import OBJECTIVE
 
 _FIRST_WORLDS = 12  # they tell what a world costs
@@ -159,14 +159,9 @@ def _seed_of(observation: Array) -> int:
     return int.from_bytes(hashlib.blake2b(observation + np.float32(0), digest_size=8).digest())  # -0.0 is 0.0
 
 
-@kernel
-def _every_move(view: Any, moves: Moves, rng: Rng) -> None:
-    pass
-
-
 @cache
 def _lister(game: GameSpec) -> Callable[..., None]:
-    list_moves, shortlist = kernels(game).list_moves, baselines_of(game).shortlist or _every_move
+    list_moves, shortlist = kernels(game).list_moves, baselines_of(game).shortlist or every_move
 
     @driver
     def list_all(views: Array, legal: Array, listed: Array) -> None:
