@@ -80,6 +80,7 @@ bench: setup
 
 bench-strength: setup $(FRAMEWORKS)/ready
 	$(BIN)/python -m benchmarks.strength
+	$(BIN)/python -m benchmarks.cross_tables --again all
 	$(BIN)/python -m benchmarks.results
 	$(BIN)/python -m benchmarks.learned
 	$(BIN)/python -m benchmarks.best_response

@@ -1,54 +1,117 @@
-"""Every baseline in every game, written into docs/results.md: `python -m benchmarks.results [GAME...]`."""
+"""docs/results.md, from the figures that `benchmarks.cross_tables` stores: `python -m benchmarks.results`."""
 
-import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-import seatview_baselines as baselines
-from benchmarks.plan import Matchup, Plan, machine, plans, table_head, table_row
-from benchmarks.strength import SEED, figures, measure, ms_a_move
+import seatview
+from benchmarks.cross_tables import Figures, key, stored
+from benchmarks.plan import CrossTable, Exploit, Matchup, Plan, plans, table_head, table_row
+from benchmarks.strength import SEED
 from seatview._support.files import read_text, write_whole
 
 PAGE = Path(__file__).parents[1] / "docs" / "results.md"
 MARK = "<!-- benchmarks.results writes all that follows. -->"
-OPPONENTS = ("heuristic", "random")
-HEADER = (
-    *("Game", "Policy", "Deals", "Par"),
-    *(f"{figure} v `{opponent}`" for opponent in OPPONENTS for figure in ("Win share", "Points")),
-    "ms a move",
-)
 
 
-def rows(game: str, plan: Plan) -> Iterator[list[str]]:
-    for policy in baselines.available(game):
-        deals = plan.fewer_deals.get(policy, plan.deals)
-        measured = [measure(Matchup(game, policy, opponent, deals), workers=1) for opponent in OPPONENTS]
-        par = "" if isinstance(first := measured[0][0], baselines.CooperativeResult) else f"{first.par:.1%}"
-        yield [
-            *(f"`{game}`", f"`{policy}`", f"{deals:,}", par),
-            *(figure for result, _ in measured for figure in figures(result)),
-            ms_a_move([call for _, calls in measured for call in calls]),
-        ]
-
-
-def write(page: Path, games: Mapping[str, Plan]) -> None:
-    """Replace these games' rows, each game as soon as it is done, and keep the others."""
+def written(games: Mapping[str, Plan]) -> str:
+    """All that follows the mark."""
+    known = {game: stored(game) for game in games}
+    machines = sorted({each["machine"] for figures in known.values() for each in figures.values()})
+    parts = [f"{'; '.join(machines)}. Seed {SEED}."]
     for game, plan in games.items():
-        lines = []
-        for line in map(table_row, rows(game, plan)):
-            print(line, flush=True)
-            lines.append(line)
-        text, _, table = read_text(page).partition(MARK)
-        lines += [line for line in table.splitlines() if line.startswith("| `") and _game_of(line) != game]
-        setting = f"{machine()}. Seed {SEED}."
-        whole = [text + MARK, "", setting, "", table_head(HEADER), *sorted(lines, key=_game_of), ""]
-        write_whole(page, "\n".join(whole).encode())
+        parts += [f"## {game}", *_section(plan, known[game])]
+    return "\n\n" + "\n\n".join(parts) + "\n"
 
 
-def _game_of(line: str) -> str:
-    return line.split("`")[1]
+def _section(plan: Plan, known: Mapping[str, Figures]) -> Iterator[str]:
+    for table in plan.cross_tables:
+        fewer = "".join(f", {deals:,} with `{policy}`" for policy, deals in table.fewer_deals.items())
+        yield f"`{table.game}`, {table.deals:,} deals a contest{fewer}:"
+        yield _table(["", *_quoted(table.policies), "ms a move"], _cross_rows(table, known))
+    if plan.headlines:
+        header = "Game", "Policy", "Against", "Deals", "Win share", "Points", "ms a move"
+        yield _table(header, (_contest_row(each, known[key(each)]) for each in plan.headlines))
+    if plan.exploits:
+        header = "Game", "Policy", "Exploitability", "The response wins", "Method"
+        yield _table(header, (_exploit_row(each, known[key(each)]) for each in plan.exploits))
+
+
+def _cross_rows(table: CrossTable, known: Mapping[str, Figures]) -> Iterator[list[str]]:
+    game = seatview.load(table.game)
+    contests = {(each.policy, each.opponent): known[key(each)] for each in table.matchups()}
+    for policy in table.policies:
+        cells = [
+            _cell(contests[policy, other], game.rules.reward == "points")
+            if (policy, other) in contests
+            else ""
+            for other in table.policies
+        ]
+        times = [
+            figures[time]
+            for pair, figures in contests.items()
+            for name, time in zip(pair, ("ms_a_move", "opponent_ms_a_move"), strict=True)
+            if name == policy
+        ]
+        yield [f"`{policy}`", *cells, f"{sum(times) / len(times):.2g}"]
+
+
+def _cell(figures: Figures, by_points: bool) -> str:
+    points = f"{figures['points']:+z.2f}"
+    if by_points or "win_share" not in figures:
+        return f"{points} ±{_half(figures['points_ci']):.2f}"
+    return f"{figures['win_share']:.1%} ±{100 * _half(figures['win_share_ci']):.1f} ({points})"
+
+
+def _contest_row(matchup: Matchup, figures: Figures) -> list[str]:
+    return [
+        *_quoted((matchup.game, matchup.policy, matchup.opponent)),
+        f"{matchup.deals:,}",
+        _win_share(figures),
+        "{:+z.2f} ({:+z.2f} to {:+z.2f})".format(figures["points"], *figures["points_ci"]),
+        f"{figures['ms_a_move']:g}",
+    ]
+
+
+def _exploit_row(task: Exploit, figures: Figures) -> list[str]:
+    figures = figures["bounds"][0] if figures["method"] == "best_bound" else figures
+    found = figures["exploitability"]
+    match figures["method"]:
+        case "exact":
+            figure, method = f"{found:z.5f}", "Exact"
+        case "estimate":
+            figure = f"about {figures['held_out']:z.3f} to {found:z.3f}"
+            method = f"Whole tree, up to {figures['samples']:,} samples a state"
+        case "search":
+            figure, method = f"at least {found:z.3f}", f"Search to depth {figures['depth']}"
+        case _:
+            figure = f"at least {found:z.3f} ±{_half(figures['exploitability_ci']):.3f}"
+            method = f"Trained for {task.method['steps']:,} steps"
+    by_points = figures["rules"]["reward"] == "points"
+    return [*_quoted((task.game, task.policy)), figure, "" if by_points else _win_share(figures), method]
+
+
+def _win_share(figures: Figures) -> str:
+    if "win_share" not in figures:
+        return ""
+    interval = " ({:.1%} to {:.1%})".format(*figures["win_share_ci"]) if "win_share_ci" in figures else ""
+    return f"{figures['win_share']:.1%}{interval}" + f", par {figures['par']:.0%}" * (figures["par"] != 0.5)
+
+
+def _half(interval: Sequence[float]) -> float:
+    return (interval[1] - interval[0]) / 2
+
+
+def _quoted(names: Iterable[str]) -> list[str]:
+    return [f"`{name}`" for name in names]
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """Without the columns that are empty."""
+    listed = list(rows)
+    filled = [place for place in range(len(header)) if any(row[place] for row in listed)]
+    head, *body = ([row[place] for place in filled] for row in (header, *listed))
+    return "\n".join([table_head(head), *map(table_row, body)])
 
 
 if __name__ == "__main__":
-    print(table_head(HEADER))
-    write(PAGE, plans(sys.argv[1:]))
+    write_whole(PAGE, (read_text(PAGE).partition(MARK)[0] + MARK + written(plans([]))).encode())
