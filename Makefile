@@ -82,6 +82,7 @@ bench-strength: setup $(FRAMEWORKS)/ready
 	$(BIN)/python -m benchmarks.strength
 	$(BIN)/python -m benchmarks.cross_tables --again all
 	$(BIN)/python -m benchmarks.results
+	$(BIN)/python -m benchmarks.improvement
 	$(BIN)/python -m benchmarks.learned
 	$(BIN)/python -m benchmarks.best_response
 	$(BIN)/python -m benchmarks.training
