@@ -156,7 +156,8 @@ class Search(MixedPolicy):
 
 
 def _seed_of(observation: Array) -> int:
-    return int.from_bytes(hashlib.blake2b(observation + np.float32(0), digest_size=8).digest())  # -0.0 is 0.0
+    floats = observation + np.float32(0)  # so that -0.0 is 0.0
+    return int.from_bytes(hashlib.blake2b(floats.tobytes(), digest_size=8).digest())
 
 
 @cache
