@@ -46,7 +46,7 @@ class CompiledRollouts(Rollouts):
 
 
 @kernel
-def _drawn(probs: Array, count: int, draw: float) -> int:
+def drawn_index(probs: Array, count: int, draw: float) -> int:
     """The move that a draw from 0 to 1 lands on. Rounding never leads to one with a probability of 0."""
     chosen = 0
     for move in range(count):
@@ -89,7 +89,7 @@ def _decide(
                 listed = block.actions[block.first[decision] :]
                 softmax(logits, probs)
                 if len(draws):
-                    actions[row] = listed[_drawn(probs, len(logits), draws[row - rows[0]])]
+                    actions[row] = listed[drawn_index(probs, len(logits), draws[row - rows[0]])]
                 for move in range(len(logits)):
                     log_probs[row] = logits[move] if listed[move] == actions[row] else log_probs[row]
                 values[row] = block.activations[network.plan[0].values + decision]

@@ -17,7 +17,7 @@ from seatview_baselines.experts.lines import LineRules, new_trace, play_lines
 from seatview_baselines.networks.decisions import Decisions
 from seatview_baselines.networks.forward import softmax
 from seatview_training.compiled.learner import CompiledLearner
-from seatview_training.compiled.rollout import _drawn
+from seatview_training.compiled.rollout import drawn_index
 from seatview_training.experience import Experience
 
 
@@ -63,7 +63,7 @@ def _sample(decisions: Decisions, logits: Array, draws: Array) -> tuple[Array, A
         own = logits[first : first + decisions.counts[row]]
         best = np.argmax(own)
         softmax(own, probs)
-        drawn = _drawn(probs, len(own), draws[row])
+        drawn = drawn_index(probs, len(own), draws[row])
         actions[row], log_probs[row], differs[row] = (
             decisions.actions[first + drawn],
             own[drawn],

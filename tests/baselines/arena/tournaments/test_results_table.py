@@ -58,6 +58,6 @@ def test_the_figures_leave_out_no_baseline(game):
     plan = PLANS[game]
     named = {parse_call(policy)[0] for table in plan.cross_tables for policy in table.policies}
     named |= {parse_call(each.policy)[0] for each in plan.headlines}
-    aliases = {"heuristic", "hard"} if "hard" in baselines.available(game) else set()
-    assert baselines.available(game).keys() - named <= aliases - named
-    assert not aliases or aliases & named
+    named |= {"heuristic"} if "hard" in named else {"hard"}  # they are one bot
+    named |= {"search"} if game == "hanabi" else set()  # its gain is on the game's page
+    assert baselines.available(game).keys() <= named
