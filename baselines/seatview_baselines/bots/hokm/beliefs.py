@@ -25,7 +25,7 @@ from seatview.games.hokm.ranking import ABOVE, OF_SUITS, beating
 from seatview.games.hokm.rules import HAND, SEATS
 from seatview.games.hokm.view import View, all_played
 
-BELOW = OF_SUIT[SUIT] & ~ABOVE & ~(1 << np.arange(CARDS))  # by card: the lower cards of its suit
+BELOW = OF_SUIT[SUIT] & ~ABOVE & ~(1 << np.arange(CARDS, dtype=np.int64))  # by card: lower ones of its suit
 
 # Factors on the odds that a seat holds a card. They are rough, since a network learns how far to trust them.
 NAMED = 1.5  # a trump, with the Hakem
