@@ -64,7 +64,7 @@ def tasks(plan: Plan) -> Iterator[tuple[str, set[str], Callable[[], Figures]]]:
 
 def update(game: str, plan: Plan, again: set[str]) -> None:
     """Figures that the plan no longer lists are dropped."""
-    listed, known = {name: rest for name, *rest in tasks(plan)}, stored(game)
+    listed, known = {name: (policies, run) for name, policies, run in tasks(plan)}, stored(game)
     known = {name: known[name] for name in listed if name in known and not again & {"all", *listed[name][0]}}
     for name, (_, run) in listed.items():
         if name not in known:

@@ -1,4 +1,4 @@
-"""What `search` does to the exact exploitability of weak networks in Leduc: `python -m benchmarks.improvement`."""
+"""How exploitable weak networks are in Leduc, and with `search`: `python -m benchmarks.improvement`."""
 
 from tempfile import TemporaryDirectory
 

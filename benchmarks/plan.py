@@ -58,10 +58,6 @@ class Plan:
     learned: Sequence[Matchup] = ()
     """Of the shipped agents, if there are any."""
     matchups: Sequence[Matchup]
-    deals: int
-    """For each row of the table of all baselines."""
-    fewer_deals: Mapping[str, int]
-    """In its place, for the slow ones."""
     cross_tables: Sequence[CrossTable] = ()
     headlines: Sequence[Matchup] = ()
     """Contests beside those: of the expert in matches and variants, and of `search`."""

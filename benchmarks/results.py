@@ -29,10 +29,10 @@ def _section(plan: Plan, known: Mapping[str, Figures]) -> Iterator[str]:
         yield f"`{table.game}`, {table.deals:,} deals a contest{fewer}:"
         yield _table(["", *_quoted(table.policies), "ms a move"], _cross_rows(table, known))
     if plan.headlines:
-        header = "Game", "Policy", "Against", "Deals", "Win share", "Points", "ms a move"
+        header = ["Game", "Policy", "Against", "Deals", "Win share", "Points", "ms a move"]
         yield _table(header, (_contest_row(each, known[key(each)]) for each in plan.headlines))
     if plan.exploits:
-        header = "Game", "Policy", "Exploitability", "The response wins", "Method"
+        header = ["Game", "Policy", "Exploitability", "The response wins", "Method"]
         yield _table(header, (_exploit_row(each, known[key(each)]) for each in plan.exploits))
 
 

@@ -35,8 +35,6 @@ PLAN = Plan(
         Matchup("battleship(on_sink=flag)", "hard", "medium", 1000),
         Matchup("battleship(on_sink=flag)", "pimc", "hard", 1000),
     ],
-    deals=1000,
-    fewer_deals={"pimc": 300, "ismcts": 20, "learned": 300},
     cross_tables=[
         CrossTable(GAME, ("expert", "pimc", *FAST[:-1], "ismcts", "random"), 500, {"pimc": 150, "ismcts": 3})
     ],

@@ -28,8 +28,6 @@ PLAN = Plan(
         Matchup(MATCH, "heuristic", "random", 100),
         Matchup(GAME, "pimc", "heuristic", 500),
     ],
-    deals=1000,
-    fewer_deals={"pimc": 30, "ismcts": 40, "learned": 300},
     cross_tables=[
         CrossTable(GAME, ("expert", "pimc", "ismcts", *FAST), 1500, {"pimc": 10, "ismcts": 10, "random": 200})
     ],

@@ -24,8 +24,6 @@ PLAN = Plan(
         Matchup("dominoes(seats=4)", "pimc", "heuristic", 1000),
         Matchup("dominoes(draw=True)", "pimc", "heuristic", 1000),
     ],
-    deals=20_000,
-    fewer_deals={"classic_pimc": 2000, "pimc": 300, "ismcts": 400, "learned": 5000},
     cross_tables=[
         CrossTable(
             GAME,

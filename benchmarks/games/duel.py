@@ -28,8 +28,6 @@ PLAN = Plan(
         *(Matchup("duel", f"yomi(layer={layer + 1})", f"yomi(layer={layer})", 4000) for layer in range(3)),
         *(Matchup("duel", "yomi", f"yomi(layer={layer})", 1500) for layer in range(3)),
     ],
-    deals=20_000,
-    fewer_deals={"maximin": 4000, "yomi": 400, "nash": 4000, "pimc": 1000, "ismcts": 100, "learned": 2000},
     cross_tables=[CrossTable("duel", ("expert", *FAST[:-1], *FEWER_DEALS, "random"), 2000, FEWER_DEALS)],
     headlines=[
         *(Matchup("duel(match=True)", "expert", name, 3000) for name in FAST),

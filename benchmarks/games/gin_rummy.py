@@ -31,8 +31,6 @@ PLAN = Plan(
         Matchup(GAME, "pimc", "hard", 1500),
         Matchup(GAME, "ismcts", "hard", 300),
     ],
-    deals=2000,
-    fewer_deals={"pimc": 60, "ismcts": 80, "learned": 1000},
     cross_tables=[CrossTable(GAME, ("expert", "pimc", "ismcts", *FAST), 4000, {"pimc": 30, "ismcts": 30})],
     headlines=[
         Matchup(MATCH, "expert", "challenge", 2000),

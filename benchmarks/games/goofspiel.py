@@ -18,14 +18,12 @@ PLAN = Plan(
         Matchup(HIDDEN, "pimc", "heuristic", 200),
         Matchup(HIDDEN, "ismcts", "heuristic", 200),
     ],
-    deals=10_000,
-    fewer_deals={"maximin": 500, "yomi": 150, "nash": 500, "pimc": 200, "ismcts": 50, "learned": 2000},
     cross_tables=[CrossTable("goofspiel", ("expert", *FAST[:-1], *FEWER_DEALS, "random"), 1000, FEWER_DEALS)],
     headlines=[
         *(Matchup("goofspiel(match=True)", "expert", name, 2000) for name in FAST),
         Matchup("goofspiel(match=True)", "expert", "yomi", 200),
         *(Matchup(f"goofspiel({options})", "expert", "heuristic", 2000) for options in VARIANTS),
-        Matchup("goofspiel", "search", "pimc", 50),
+        Matchup("goofspiel", "search", "pimc", 500),
     ],
     exploits=[
         Exploit("goofspiel", "expert", {"steps": 10_000_000}),

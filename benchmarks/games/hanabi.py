@@ -10,8 +10,6 @@ PLAN = Plan(
     peer="hanabi",
     speed_target=40,
     matchups=[],  # nobody wins here
-    deals=2000,
-    fewer_deals={"pimc": 10, "ismcts": 10},
     cross_tables=[
         CrossTable(
             "hanabi",

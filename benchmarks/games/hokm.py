@@ -17,8 +17,6 @@ PLAN = Plan(
         Matchup("hokm", "pimc", "heuristic", 400),
         Matchup("hokm", "ismcts", "heuristic", 150),
     ],
-    deals=20_000,
-    fewer_deals={"pimc": 40, "ismcts": 40, "learned": 2000},
     cross_tables=[
         CrossTable(
             GAME,

@@ -31,8 +31,6 @@ PLAN = Plan(
     matchups=[
         Matchup(game, "heuristic", other, 20_000) for game in GAMES[1:] for other in ("caller", "raiser")
     ],
-    deals=20_000,
-    fewer_deals={"pimc": 200, "ismcts": 100},
     cross_tables=[
         CrossTable(
             "holdem",

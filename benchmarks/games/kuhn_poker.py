@@ -8,8 +8,6 @@ PLAN = Plan(
     matchups=[
         Matchup(GAME, "heuristic", "heuristic(bluff=0)", 200_000),
     ],
-    deals=50_000,
-    fewer_deals={"pimc": 5000, "ismcts": 2000},
     cross_tables=[
         CrossTable(
             GAME, ("expert", "heuristic", "pimc", "ismcts", "random"), 100_000, {"pimc": 5000, "ismcts": 1000}

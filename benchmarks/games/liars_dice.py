@@ -29,8 +29,6 @@ PLAN = Plan(
         Matchup("liars_dice(ones=plain, match=True)", "hard", "medium", 2000),
         Matchup("liars_dice(seats=4, ones=perudo, match=True)", "hard", "medium", 1000),
     ],
-    deals=20_000,
-    fewer_deals={"pimc": 400, "ismcts": 400, "learned": 10_000},
     cross_tables=[
         CrossTable(
             GAME,

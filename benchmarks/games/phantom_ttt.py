@@ -12,8 +12,6 @@ PLAN = Plan(
         Matchup(ABRUPT, "pimc", "heuristic", 500),
         Matchup(ABRUPT, "ismcts", "heuristic", 200),
     ],
-    deals=20_000,
-    fewer_deals={"pimc": 500, "ismcts": 200},
     cross_tables=[
         CrossTable(
             GAME, ("expert", "heuristic", "pimc", "ismcts", "random"), 20_000, {"pimc": 200, "ismcts": 80}
