@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -24,6 +24,7 @@ from seatview_baselines.bot import WRONG_MASK, baselines_of
 from seatview_baselines.policies import MixedPolicy
 from seatview_baselines.probabilities import Asker
 from seatview_baselines.search.improvement.beliefs import resample
+from seatview_baselines.search.improvement.questions import is_shipped
 from seatview_baselines.search.improvement.simulator import Simulator
 from seatview_baselines.search.improvement.update import Advantages, advantages, improved, normalised
 from seatview_baselines.search.pimc import MAX_SAMPLES, every_move
@@ -115,7 +116,8 @@ class Search(MixedPolicy):
         return chances
 
     def _ask(self, policy: Policy, obs: Observation) -> Array:
-        return Asker(self.game, policy)({name: rows.copy() for name, rows in obs.items()})
+        ask = policy.probabilities if is_shipped(policy) else Asker(self.game, policy)
+        return np.asarray(ask({name: rows.copy() for name, rows in obs.items()}), np.float64)
 
     def _candidates(self, prior: Array, leaning: Array, legal: Array, listed: Array) -> Array:
         """The moves to try, with the policy's likeliest first."""
@@ -152,6 +154,9 @@ class Search(MixedPolicy):
             if is_settled or len(alive) < 2 or count < tried // 2:
                 break
         return result
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(type(self), self.game, self.policy, **self.options.changed()), ()
 
 
 def _seed_of(observation: Array) -> int:

@@ -1,6 +1,6 @@
 """How compiled code asks a policy: it fills a batch of observations, and Python fetches the answers."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 import numpy as np
 
@@ -27,7 +27,10 @@ def new_questions(game: Game, rows: int) -> Questions:
 def answers(game: Game, policy: Policy, questions: Questions, rows: int) -> Array:
     """The policy's probabilities for the first rows, as float64."""
     obs = {"observation": questions.observations[:rows], "action_mask": questions.masks[:rows]}
-    is_shipped = isinstance(policy, MixedPolicy) and type(policy).__module__.startswith("seatview_baselines.")
-    # Checking the answers takes as long as a small network does.
-    stated = policy.probabilities(obs) if is_shipped else stated_probabilities(game, policy, obs)  # type: ignore[attr-defined]
+    stated = policy.probabilities(obs) if is_shipped(policy) else stated_probabilities(game, policy, obs)
     return np.ascontiguousarray(stated, np.float64)
+
+
+def is_shipped(policy: Policy) -> TypeGuard[MixedPolicy]:
+    """Its answers need no check, which takes as long as a small network does, and its refusals stand."""
+    return isinstance(policy, MixedPolicy) and type(policy).__module__.startswith("seatview_baselines.")
