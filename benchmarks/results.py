@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from statistics import fmean
 
 import seatview
 from benchmarks.cross_tables import Figures, key, stored
@@ -46,13 +47,16 @@ def _cross_rows(table: CrossTable, known: Mapping[str, Figures]) -> Iterator[lis
             else ""
             for other in table.policies
         ]
-        times = [
-            figures[time]
-            for pair, figures in contests.items()
-            for name, time in zip(pair, ("ms_a_move", "opponent_ms_a_move"), strict=True)
-            if name == policy
-        ]
-        yield [f"`{policy}`", *cells, f"{sum(times) / len(times):.2g}"]
+        times, deals = zip(*_times(table, policy, known), strict=True)
+        yield [f"`{policy}`", *cells, f"{fmean(times, deals):.2g}"]
+
+
+def _times(table: CrossTable, policy: str, known: Mapping[str, Figures]) -> Iterator[tuple[float, int]]:
+    """Its time for a move in each of its contests, and the deals there."""
+    for each in table.matchups():
+        for name, time in (each.policy, "ms_a_move"), (each.opponent, "opponent_ms_a_move"):
+            if name == policy:
+                yield known[key(each)][time], each.deals
 
 
 def _cell(figures: Figures, by_points: bool) -> str:
@@ -86,6 +90,8 @@ def _exploit_row(task: Exploit, figures: Figures) -> list[str]:
         case _:
             figure = f"at least {found:z.3f} ±{_half(figures['exploitability_ci']):.3f}"
             method = f"Trained for {task.method['steps']:,} steps"
+    if figure.startswith("at least -"):
+        figure = f"none found ({figure.removeprefix('at least ')})"
     by_points = figures["rules"]["reward"] == "points"
     return [*_quoted((task.game, task.policy)), figure, "" if by_points else _win_share(figures), method]
 

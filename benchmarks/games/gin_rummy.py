@@ -39,9 +39,9 @@ PLAN = Plan(
             Matchup(f"{GAME}({rules})", "expert", "heuristic", 500 if "match" in rules else 4000)
             for rules in VARIANTS
         ),
-        Matchup(GAME, "search", "expert", 1500),
+        Matchup(GAME, "search", "expert", 400),
         Matchup(GAME, "search", "pimc", 60),
-        Matchup(MATCH, "search", "challenge", 150),
+        Matchup(MATCH, "search", "challenge", 30),
     ],
     exploits=[Exploit(GAME, name, {"steps": 400_000, "deals": 2000}) for name in ("expert", *FAST)],
 )

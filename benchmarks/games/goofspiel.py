@@ -23,7 +23,7 @@ PLAN = Plan(
         *(Matchup("goofspiel(match=True)", "expert", name, 2000) for name in FAST),
         Matchup("goofspiel(match=True)", "expert", "yomi", 200),
         *(Matchup(f"goofspiel({options})", "expert", "heuristic", 2000) for options in VARIANTS),
-        Matchup("goofspiel", "search", "pimc", 500),
+        Matchup("goofspiel", "search", "pimc", 50),
     ],
     exploits=[
         Exploit("goofspiel", "expert", {"steps": 10_000_000}),

@@ -42,7 +42,7 @@ PLAN = Plan(
     headlines=[
         *(Matchup(game, "expert", "heuristic", 10_000) for game in (*GAMES[1:], "holdem(seats=3)")),
         Matchup("holdem(reward=win)", "expert", "heuristic", 10_000),
-        Matchup("holdem", "search", "pimc", 1500),
+        Matchup("holdem", "search", "pimc", 200),
     ],
     exploits=[
         *(Exploit("holdem", bot, {"steps": 6_000_000, "deals": 50_000}) for bot in ("expert", "heuristic")),

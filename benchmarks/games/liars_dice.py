@@ -47,7 +47,7 @@ PLAN = Plan(
         ),
         *(Matchup("liars_dice(seats=6)", "expert", other, 1000) for other in LEVELS),
         Matchup("liars_dice(dice=6)", "expert", "hard", 5000),
-        Matchup(GAME, "search", "pimc", 1200),
+        Matchup(GAME, "search", "pimc", 200),
     ],
     exploits=[
         Exploit(GAME, "expert", {"depth": 2}),
