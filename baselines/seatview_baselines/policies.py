@@ -78,6 +78,10 @@ class MixedPolicy(BatchPolicy):
         """
         return self
 
+    def quickened(self) -> "MixedPolicy":
+        """A much faster policy that plays nearly alike, if this one is slow, for the playouts of `search`."""
+        return self
+
     def simulator(self) -> type[Any] | None:
         """A subclass of `Simulator`, if this policy has a faster or better way to guess or value worlds."""
         return None

@@ -30,6 +30,9 @@ class ExpertPolicy(MixedPolicy):
     def softened(self) -> MixedPolicy:
         return self.inner.softened()
 
+    def quickened(self) -> MixedPolicy:
+        return self.inner.quickened()
+
     def simulator(self) -> type[Any] | None:
         return self.inner.simulator()
 

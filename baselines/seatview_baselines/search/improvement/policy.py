@@ -74,11 +74,12 @@ class Search(MixedPolicy):
             game.require("zero_sum", "search with objective=win")
         super().__init__(game, format_call("search", {"policy": policy_name(base)} | self.options.changed()))
         self.thread_safe = bool(getattr(base, "thread_safe", False))
-        model = base.softened() if isinstance(base, MixedPolicy) else base
+        player = base.quickened() if isinstance(base, MixedPolicy) else base
+        model = player.softened() if isinstance(player, MixedPolicy) else base
         is_for_points = game.rules.match or game.rules.reward == "points" or game.num_sides == 1
         by_points = {"auto": is_for_points, "win": False, "points": True}[self.options.objective]
         own = base.simulator() if isinstance(base, MixedPolicy) else None
-        self._simulator: Simulator = (own or Simulator)(game, base, model, self.options, by_points)
+        self._simulator: Simulator = (own or Simulator)(game, player, model, self.options, by_points)
 
     def beliefs(self, obs: Observation, samples: int = 1000) -> tuple[list[World], Array]:
         """Worlds that fit an observation, with the viewer as seat 0, and weights for them that add up to 1.
