@@ -87,6 +87,12 @@ def refuse_first(position: Position, seats: int) -> None:
         raise InvalidInput("This game has no first seat: all choose at once. Leave first out.")
 
 
+def refuse_other_first(position: Position, seats: int) -> None:
+    """Refuse a position that names a first seat other than 0, for a game with fixed seats."""
+    if read_first(position, seats, 0) != 0:
+        raise InvalidInput("The seats of this game are fixed, and seat 0 is the first. Leave first out.")
+
+
 def refuse_stock(position: Position) -> None:
     """For a game that has none. An empty one is as good as none."""
     stock = position.get("stock", "")
@@ -122,21 +128,22 @@ def rest_from_seed(states: Array) -> np.random.Generator:
 
 
 def complete_deal(
-    states: Array, position: Position, labels: Labels, hand_size: int, copies: int = 1
+    states: Array, position: Position, labels: Labels, hand_size: int, copies: int | Sequence[int] = 1
 ) -> tuple[list[list[int]], list[int]]:
     """Full hands and the stock, top first: what the position lists, then the rest of the pack, shuffled."""
     seats = states["rules"]["seats"].item()
     hands = read_hands(position, labels, seats, hand_size)
     stock = labels.numbers(position.get("stock"), "The stock")
-    stock_size = len(labels.labels) * copies - seats * hand_size
+    in_pack = list(copies) if isinstance(copies, Sequence) else [copies] * len(labels.labels)
+    stock_size = sum(in_pack) - seats * hand_size
     if len(stock) > stock_size:
         raise InvalidInput(f"The stock has {len(stock)} {labels.kind}s, but it holds {stock_size}.")
     used = Counter(item for place in [*hands, stock] for item in place)
     for item, times in used.items():
-        if times > copies:
+        if times > in_pack[item]:
             raise InvalidInput(
-                f"The position has {labels.labels[item]} {times} times; the pack has {copies}."
+                f"The position has {labels.labels[item]} {times} times; the pack has {in_pack[item]}."
             )
-    rest = [item for item in range(len(labels.labels)) for _ in range(copies - used[item])]
+    rest = [item for item, total in enumerate(in_pack) for _ in range(total - used[item])]
     rest_from_seed(states).shuffle(rest)
     return [hand + [rest.pop() for _ in range(hand_size - len(hand))] for hand in hands], stock + rest

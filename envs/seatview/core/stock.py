@@ -11,7 +11,7 @@ from seatview.core.base import MAX_SEATS, BaseState, stream
 from seatview.core.bits import bit, count, first_few, members, set_of, without
 from seatview.core.cards import tidy
 from seatview.core.contract import Position
-from seatview.core.positions import Labels, complete_deal, read_first
+from seatview.core.positions import Labels, complete_deal, refuse_other_first
 from seatview.core.rng import Rng, pick
 from seatview.core.secrets import Private
 from seatview.errors import InvalidInput
@@ -95,8 +95,7 @@ def stock_positions(labels: Sequence[str], hand_size: int, reader: Labels | None
 
     def arrange(states: Array, position: Position) -> None:
         state, seats = states[0], states["rules"]["seats"].item()
-        if read_first(position, seats, 0):
-            raise InvalidInput("The seats of this game are fixed, and seat 0 is the first. Leave first out.")
+        refuse_other_first(position, seats)
         if "hands" in position or "stock" in position:
             hands = [set_of(hand) for hand in complete_deal(states, position, cards, hand_size)[0]]
             stacked, stock = cards.numbers(position.get("stock"), "The stock"), state["stock"]

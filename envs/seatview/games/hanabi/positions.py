@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from seatview.core import Array, Labels, Position, read_first, read_hands, rest_from_seed
-from seatview.errors import InvalidInput
+from seatview.core import Array, Labels, Position, complete_deal
+from seatview.core.positions import refuse_other_first
 from seatview.games.hanabi.actions import tidy
 from seatview.games.hanabi.cards import LABELS, pack_labels
-from seatview.games.hanabi.options import Rules, places_in_hand, stock_size
+from seatview.games.hanabi.options import Rules, places_in_hand
 from seatview.games.hanabi.rules import State
 
 
@@ -22,23 +22,11 @@ def position(state: State) -> Position:
 def arrange(states: Array, position: Position) -> None:
     state = states[0]
     rules = Rules.read(state["rules"])
-    if read_first(position, rules.seats, 0):
-        raise InvalidInput("The seats of this game are fixed, and seat 0 is the first. Leave first out.")
+    refuse_other_first(position, rules.seats)
     if "hands" not in position and "stock" not in position:
         return
     pack, size = Counter(pack_labels(rules)), places_in_hand(rules)
-    reader = Labels("card", list(pack), tidy)
-    hands = [[reader.labels[n] for n in hand] for hand in read_hands(position, reader, rules.seats, size)]
-    stock = [reader.labels[n] for n in reader.numbers(position.get("stock"), "The stock")]
-    if len(stock) > stock_size(rules):
-        raise InvalidInput(f"The stock has {len(stock)} cards, but it holds {stock_size(rules)}.")
-    used = Counter(label for place in (*hands, stock) for label in place)
-    for label in used - pack:
-        raise InvalidInput(f"The position has {label} {used[label]} times; the pack has {pack[label]}.")
-
-    rest = list((pack - used).elements())
-    rest_from_seed(states).shuffle(rest)
-    for seat, hand in enumerate(hands):
-        hand += [rest.pop() for _ in range(size - len(hand))]
-        state["hands"][seat, :size] = [LABELS.index(label) for label in hand]
-    state["stock"][: stock_size(rules)] = [LABELS.index(label) for label in reversed(stock + rest)]
+    reader, cards = Labels("card", list(pack), tidy), [LABELS.index(label) for label in pack]
+    hands, stock = complete_deal(states, position, reader, size, list(pack.values()))
+    state["hands"][: rules.seats, :size] = [[cards[item] for item in hand] for hand in hands]
+    state["stock"][: len(stock)] = [cards[item] for item in reversed(stock)]
