@@ -76,7 +76,7 @@ def post_blinds(betting: Betting, rules: Rules, first: int) -> None:
     for seat in members(betting.active):
         if _can_be_outbid(betting, seat, betting.bets[PREFLOP, seat]):
             betting.pending |= bit(seat)
-    betting.to_move = _next(betting.pending, seat_after(rules, first, BIG_BLIND))
+    betting.to_move = next_among(betting.pending, seat_after(rules, first, BIG_BLIND))
 
 
 @kernel
@@ -91,8 +91,8 @@ def _put_in(betting: Betting, seat: int, chips: int) -> None:
 
 
 @kernel
-def _next(seats: int, after: int) -> int:
-    """The first of a set of seats, going round the table."""
+def next_among(seats: int, after: int) -> int:
+    """The first of a set of seats that comes after this one, going round the table."""
     return lowest(seats & ~first_few(after + 1) or seats)
 
 
@@ -109,6 +109,12 @@ def _can_be_outbid(betting: Betting, seat: int, bet: int) -> bool:
 def button(rules: Rules, first: int) -> int:
     """The seat that is last after the flop."""
     return first if rules.seats == 2 else seat_after(rules, first, rules.seats - 1)
+
+
+@kernel
+def goes_to_showdown(betting: Betting) -> bool:
+    """Whether the betting is over with more than one seat in the pot."""
+    return betting.to_move == NONE and count(betting.live) > 1
 
 
 @kernel
@@ -178,7 +184,7 @@ def act(betting: Betting, rules: Rules, action: int) -> bool:
     betting.pending = without(betting.pending, seat)
 
     if betting.pending and count(betting.live) > 1:
-        betting.to_move = _next(betting.pending, seat)
+        betting.to_move = next_among(betting.pending, seat)
     elif betting.round < RIVER and count(betting.active) > 1:
         _next_round(betting, rules)
     else:
@@ -203,7 +209,7 @@ def _next_round(betting: Betting, rules: Rules) -> None:
     betting.round += 1
     betting.top = betting.full_raise = betting.short_raises = betting.acted = 0
     betting.pending = betting.active
-    betting.to_move = _next(betting.pending, button(rules, betting.first))
+    betting.to_move = next_among(betting.pending, button(rules, betting.first))
 
 
 @kernel

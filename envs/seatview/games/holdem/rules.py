@@ -25,7 +25,7 @@ from seatview.core import (
     turn_up,
 )
 from seatview.core.cards import CARDS
-from seatview.games.holdem.betting import Betting, act, button, post_blinds
+from seatview.games.holdem.betting import Betting, act, button, goes_to_showdown, next_among, post_blinds
 from seatview.games.holdem.options import RIVER, Rules
 from seatview.games.holdem.ranking import strength
 
@@ -66,7 +66,7 @@ def board_cards(board: Array, streets: int = STREETS) -> int:
 def step(state: State, action: int) -> None:
     betting = state.betting
     act(betting, state.rules, action)
-    state.showdown = betting.to_move == NONE and count(betting.live) > 1
+    state.showdown = goes_to_showdown(betting)
     for street in range(RIVER if state.showdown else betting.round):
         while count(state.board[street]) < STREET_CARDS[street]:
             state.board[street] |= turn_up(state)
@@ -93,7 +93,7 @@ def share_out(state: State, board: int, takings: Array) -> None:
     strengths = local_array(np.int64, MAX_SEATS)
     for seat in members(claimants):
         strengths[seat] = strength(state.hands[seat] | board) if state.showdown else 0
-    after_button = ~(bit(button(state.rules, state.first) + 1) - 1)
+    on_button = button(state.rules, state.first)
 
     shared = 0  # of each seat's stake
     while claimants:
@@ -108,7 +108,7 @@ def share_out(state: State, board: int, takings: Array) -> None:
                 claimants &= ~bit(seat)
         for seat in members(winners):
             takings[seat] += pot // count(winners)
-        takings[lowest(winners & after_button or winners)] += pot % count(winners)
+        takings[next_among(winners, on_button)] += pot % count(winners)  # the odd chips
         shared = level
 
 

@@ -28,7 +28,15 @@ from seatview.core import (
     seen_from,
 )
 from seatview.core.cards import CARD
-from seatview.games.holdem.betting import Betting, last_action, least_raise, price, replay, to_call
+from seatview.games.holdem.betting import (
+    Betting,
+    goes_to_showdown,
+    last_action,
+    least_raise,
+    price,
+    replay,
+    to_call,
+)
 from seatview.games.holdem.options import (
     BIG_BLIND,
     FOLD,
@@ -160,7 +168,7 @@ def _shows_the_betting(view: View, betting: Betting) -> bool:
 @kernel
 def _has_the_cards(view: View, betting: Betting) -> bool:
     """Whether each place holds as many as it should, and none is in two places."""
-    showdown = betting.to_move == NONE and count(betting.live) > 1
+    showdown = goes_to_showdown(betting)
     fits, seen = count(view.hand) == HOLE_CARDS, view.hand
     for street in range(STREETS):
         is_up = street < (RIVER if showdown else betting.round)
