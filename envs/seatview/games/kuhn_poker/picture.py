@@ -1,6 +1,6 @@
 """Kuhn poker as a picture."""
 
-from seatview.drawing.heads_up import painter
+from seatview.games._heads_up.picture import painter
 from seatview.games.kuhn_poker.text import WORDING
 
 draw = painter("Kuhn poker", WORDING)

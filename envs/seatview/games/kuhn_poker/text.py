@@ -1,6 +1,6 @@
 """Kuhn poker in words."""
 
-from seatview.core.heads_up import Round, Wording
+from seatview.games._heads_up.text import Round, Wording
 from seatview.games.kuhn_poker.game import BET, CARDS, PASS, View
 
 _OPENING = {PASS: "passed", BET: "bet"}

@@ -1,7 +1,7 @@
 """Leduc poker in words."""
 
 from seatview.core import Array
-from seatview.core.heads_up import Round, Wording
+from seatview.games._heads_up.text import Round, Wording
 from seatview.games.leduc_poker.game import CALL, CARDS, FOLD, RAISE, RAISE_BY, View
 
 

@@ -7,7 +7,6 @@ from PIL.Image import Image
 
 from seatview.core.bits import lowest
 from seatview.core.cards import LABELS
-from seatview.core.heads_up import Round, Wording, mover
 from seatview.core.schema import NONE
 from seatview.core.text import plural, seat_name
 from seatview.drawing.canvas import CENTRE
@@ -16,6 +15,7 @@ from seatview.drawing.hands import Card, put, slot
 from seatview.drawing.palette import INK, MUTED, ORANGE, REVEALED, WHITE
 from seatview.drawing.pieces import card_height
 from seatview.drawing.shapes import DISC
+from seatview.games._heads_up.text import Round, Wording, mover
 
 _CARD, _CHIP = 96, 30
 _TABLE_WIDTH, _TABLE_TOP, _TABLE_HEIGHT = 600, 244, 166
