@@ -90,7 +90,7 @@ class SeatedGames:
             members["_keys_ahead"] = copy.copy(self._keys_ahead)
             members["_seeded_in"], members["_players"] = None, list(map(copy.copy, self._players))
             if self._logged and self._begun:
-                members["log"] = self.log.follow(members["tables"], list(self.log.actions))
+                members["log"] = self.log.copy_for(members["tables"], list(self.log.actions))
             return members
 
     def reset(self, seed: Any, options: Any, rows: Array | None = None) -> int | None:

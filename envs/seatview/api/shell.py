@@ -70,14 +70,14 @@ class Shell:
             members: dict[str, Any] = vars(self) | {"_seeded_in": None}
             if self._playing:
                 members["_playing"] = world = copy.copy(self._playing)
-                members["_log"] = self._log.follow(world.tables, world.actions)
+                members["_log"] = self._log.copy_for(world.tables, world.actions)
                 members |= {name: members[name].copy() for name in self._containers}
             return members
 
     def __setstate__(self, members: dict[str, Any]) -> None:
         vars(self).update(members)
         if world := self._playing:  # it has taken a snapshot of its own, which the log does not point to
-            self._log = self._log.follow(world.tables, world.actions)
+            self._log = self._log.copy_for(world.tables, world.actions)
 
     @property
     def _world(self) -> World:

@@ -17,7 +17,7 @@ from seatview.audit.witness import MOVE, RESTLESS, telltale, ways_to_ask, witnes
 from seatview.core import Finding
 from seatview.core.rng import derive
 from seatview.engine.policy import Policy, policy_stream
-from seatview.engine.world import World
+from seatview.engine.world import World, world_at
 from seatview.errors import InvalidInput
 
 _MOST_MOVES = 6
@@ -92,12 +92,12 @@ def _made(dealer: Dealer, pairs: int, rng: np.random.Generator) -> list[Twins]:
     swaps, own = Swaps(game, dealer.states(pairs), rng), list(own_members(game.spec.State))
     for row in rng.choice(np.flatnonzero(~swaps.states["done"]), _TRIES * pairs).tolist():
         with suppress(InvalidInput):  # a world that contradicts itself is no twin
-            seat, one = int(rng.integers(game.num_seats)), dealer.world(swaps.state(row, {}))
+            seat, one = int(rng.integers(game.num_seats)), world_at(game, swaps.state(row, {}))
             if game.traits.sampler:
                 view, seat = game.decode(one.observe(seat)), 0
                 one, other = game.sample_world(view, rng), game.sample_world(view, rng)
             else:
-                other = dealer.world(swaps.state(row, swaps.draw(row, seat)))
+                other = world_at(game, swaps.state(row, swaps.draw(row, seat)))
             here, there = one.tables.states, other.tables.states
             differ = any(member.of(here).tobytes() != member.of(there).tobytes() for member in own)
             if differ and _look_alike(one, other, seat):

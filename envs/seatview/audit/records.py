@@ -15,7 +15,6 @@ from seatview.core.rng import derive
 from seatview.engine.game import Game
 from seatview.engine.policy import Policy, baseline_names, find_policy, policy_stream
 from seatview.engine.tables import Tables
-from seatview.engine.world import World
 from seatview.errors import InvalidInput
 
 DEALS_OF_A_MATCH = 4  # one of the first few is examined
@@ -91,12 +90,6 @@ class Dealer:
             found.append(self.tables.states.tobytes())
         fresh = self.fresh_deals()[:_FRESH_AMONG_PLAYED]
         return np.frombuffer(bytearray().join([fresh.tobytes(), *found]), fresh.dtype)
-
-    def world(self, state: Array) -> World:
-        """One that goes on from an array of one state."""
-        tables = Tables(self.game, 1)
-        tables.restore(state)
-        return World(tables)
 
     def record(self, number: int, deal: int) -> tuple[Opening, Played]:
         """A deal of episode `number`, or its last if it has fewer, less the move that brings its showdown."""

@@ -21,6 +21,7 @@ from seatview.audit.witness import glance, telltale
 from seatview.core import Array, Finding
 from seatview.core.rng import derive
 from seatview.engine.game import Game
+from seatview.engine.world import world_at
 from seatview.errors import InvalidInput
 
 SECRETS, LATER_CHANCE, UNDECLARED = "secrets", "later chance", "undeclared secrets"
@@ -89,7 +90,7 @@ def _compare(
 
 
 def _met(dealer: Dealer, state: Array, seat: int) -> dict[str, Any]:
-    dealer.env.restore(dealer.world(state))
+    dealer.env.restore(world_at(dealer.game, state))
     return glance(dealer, seat) | {"rendering": dealer.env.render(dealer.env.possible_agents[seat])}
 
 
@@ -114,7 +115,7 @@ def _undeclared(dealer: Dealer, states: Array, rng: np.random.Generator) -> Iter
     if game.traits.sampler:
         for row in rng.integers(len(states), size=_GUESSES):
             with suppress(InvalidInput):  # "round trip" and "sampled worlds" report it
-                seen = dealer.world(states[row : row + 1]).observe(int(rng.integers(game.num_seats)))
+                seen = world_at(game, states[row : row + 1]).observe(int(rng.integers(game.num_seats)))
                 suspects |= _guessed(game, own, seen, rng)
     advice = "Private(), Hidden() or Public()"
     if missing := [member for member in own if member.name in suspects and not member.is_declared]:

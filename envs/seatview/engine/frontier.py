@@ -13,7 +13,7 @@ from seatview.engine.compiled_game import CompiledGame
 from seatview.engine.drivers import encode_many
 from seatview.engine.game import Game
 from seatview.engine.node import Node
-from seatview.engine.tables import Observation
+from seatview.engine.tables import Observation, states_at
 
 MAX_PATHS = 200_000  # through the draws of one deal or one move: about a second
 _UNKNOWN = b""  # in place of the draws of a deal that the tree cannot follow
@@ -78,9 +78,8 @@ class Frontier:
         return len(self.turns)
 
     def take(self, rows: Array) -> Self:
-        whole = self.stored.view(f"V{self.stored.itemsize}")  # so that NumPy copies bytes, not members
         columns = self.turns[rows], self.probabilities[rows], self.draws[rows]
-        return type(self)(self.game, whole[rows].view(self.stored.dtype), *columns)
+        return type(self)(self.game, states_at(self.stored, rows), *columns)
 
     def masks(self) -> Array:
         """int8 [row, action] The legal actions of the seat to move; none at an ending."""

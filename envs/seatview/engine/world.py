@@ -10,6 +10,7 @@ from seatview.core import Array
 from seatview.core.base import WAIT
 from seatview.core.options import check_whole
 from seatview.engine.actions import Referee, as_action
+from seatview.engine.compiled_game import CompiledGame
 from seatview.engine.drivers import NOBODY, REFUSED, view_driver
 from seatview.engine.seat_view import SeatView
 from seatview.engine.tables import Observation, Tables
@@ -109,3 +110,10 @@ class World:
 
     def __repr__(self) -> str:
         return f"<World of {self.game}: {'finished' if self.done else f'seat {self.to_move} to move'}>"
+
+
+def world_at(game: CompiledGame, state: Array) -> World:
+    """A world that goes on from a copy of this array of one state."""
+    tables = Tables(game, 1)
+    tables.restore(state)
+    return World(tables)

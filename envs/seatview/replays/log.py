@@ -7,7 +7,7 @@ import copy
 import numpy as np
 
 from seatview.engine.tables import Tables
-from seatview.engine.world import World
+from seatview.engine.world import World, world_at
 from seatview.replays.history import History, follow
 from seatview.replays.replay import Replay
 
@@ -21,7 +21,7 @@ class Log:
         self._start = tables.states.tobytes()
         self._readers: dict[int, tuple[World, History]] = {}
 
-    def follow(self, tables: Tables, actions: list[int]) -> "Log":
+    def copy_for(self, tables: Tables, actions: list[int]) -> "Log":
         """The log of a copy of the episode, given the copy's own tables and actions."""
         other = copy.copy(self)
         other._tables, other.actions, other._readers = tables, actions, {}
@@ -48,6 +48,4 @@ class Log:
         return self._tables.states["forfeit"].item()
 
     def _first_world(self) -> World:
-        tables = Tables(self._tables.game, 1)
-        tables.restore(np.frombuffer(self._start, tables.states.dtype))
-        return World(tables)
+        return world_at(self._tables.game, np.frombuffer(self._start, self._tables.states.dtype))

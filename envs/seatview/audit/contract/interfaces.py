@@ -14,8 +14,7 @@ from seatview.audit.contract.playing import close, legal_ids, moves, playing, re
 from seatview.core import WAIT, Array
 from seatview.engine.game import Game
 from seatview.engine.node import Node
-from seatview.engine.tables import Tables
-from seatview.engine.world import World
+from seatview.engine.world import World, world_at
 
 _MOST_OUTCOMES = 500  # of one deal or move, among which the environment's own is looked for
 _TREE_MOVES = 200
@@ -100,9 +99,7 @@ def _follow(nodes: list[Node], env: AECEnv, paid: Array, rng: np.random.Generato
     while node.is_chance:
         node = node.child(int(rng.integers(node.num_outcomes)))
     if not node.done:
-        tables = Tables(env.game, 1)
-        tables.restore(node.snapshot()[0]["state"])
-        env.restore(World(tables))
+        env.restore(world_at(env.game, node.snapshot()[0]["state"]))
     return [node]
 
 
