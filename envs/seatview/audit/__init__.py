@@ -30,7 +30,7 @@ from seatview.engine.policy import find_policy, is_recurrent, policy_name
 
 __all__ = ["AuditReport", "BrokenContract", "ContractReport", "Finding", "Unchecked", "audit", "check_game"]
 
-_CHECKS_OF_VIEWS = 12
+_CHECKS_OF_VIEWS = 12  # about how many outcomes they give, for the progress bar
 
 
 def audit(

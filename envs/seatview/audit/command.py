@@ -28,8 +28,8 @@ def audit_command(
     if json:
         print_json(report.to_dict())
     else:
-        rows = [(item.check, "pass" if item.passed else "FAIL", item.detail) for item in report.findings]
-        rows += [(item.check, "not checked", item.reason) for item in report.unchecked]
-        print_table(f"Audit of {report.game} with {report.policy}", ("check", "result", "detail"), rows)
+        print_table(
+            f"Audit of {report.game} with {report.policy}", ("check", "result", "detail"), report.rows()
+        )
         print(report.verdict)
     return 0 if report.passed else 1

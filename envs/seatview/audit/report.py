@@ -76,10 +76,13 @@ class AuditReport:
             "unchecked": list(map(asdict, self.unchecked)),
         }
 
+    def rows(self) -> list[tuple[str, str, str]]:
+        """Each check with its result and its detail, for a table."""
+        made = [(each.check, "pass" if each.passed else "FAIL", each.detail) for each in self.findings]
+        return made + [(each.check, "not checked", each.reason) for each in self.unchecked]
+
     def _repr_html_(self) -> str:
-        rows = [(each.check, "pass" if each.passed else "FAIL", each.detail) for each in self.findings]
-        rows += [(each.check, "not checked", each.reason) for each in self.unchecked]
-        checks = notebook.table(("Check", "Result", "Detail"), rows)
+        checks = notebook.table(("Check", "Result", "Detail"), self.rows())
         return notebook.panel(f"Audit of {self.game} with {self.policy}", checks, self.verdict)
 
     def __bool__(self) -> bool:
