@@ -14,11 +14,10 @@ import os
 import pickle
 import sys
 import tempfile
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import llvmlite
@@ -28,6 +27,7 @@ from numba import config
 from platformdirs import user_cache_path
 
 from seatview._compiler.numba_internals import serialize
+from seatview._compiler.reach import nested_code
 
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
 _LIBRARIES = ("builtins", "math", "numba", "numpy")
@@ -129,7 +129,9 @@ def _function_digest(function: FunctionType) -> str:
     """The function's code, and every value that the code can name."""
     if function in _callers:
         raise Recursion(function)
-    bodies = [_digest(code.co_code, *code.co_names, *code.co_freevars) for code in _nested(function.__code__)]
+    bodies = [
+        _digest(code.co_code, *code.co_names, *code.co_freevars) for code in nested_code(function.__code__)
+    ]
     _callers.append(function)
     try:
         values = [_value_digest(value) for value in _reached(function)]
@@ -140,7 +142,7 @@ def _function_digest(function: FunctionType) -> str:
 
 
 def _reached(function: FunctionType) -> list[Any]:
-    codes = list(_nested(function.__code__))
+    codes = list(nested_code(function.__code__))
     names = sorted({name for code in codes for name in code.co_names})
     loaded = {op.argval for code in codes for op in dis.get_instructions(code) if op.opname == "LOAD_GLOBAL"}
     values = [function.__globals__.get(name) for name in sorted(loaded)]
@@ -149,13 +151,6 @@ def _reached(function: FunctionType) -> list[Any]:
     values += [member for member in members if getattr(member, "py_func", None) is not function]
     values += [function.__defaults__]
     return values + [value for code in codes for value in code.co_consts if not inspect.iscode(value)]
-
-
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if inspect.iscode(constant):
-            yield from _nested(constant)
 
 
 def _is_own_module(value: Any) -> bool:

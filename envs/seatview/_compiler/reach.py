@@ -8,7 +8,7 @@ from typing import Any
 
 def names_in(code: CodeType) -> set[str]:
     """The globals and attributes that it names."""
-    return {name for part in _parts(code) for name in part.co_names}
+    return {name for part in nested_code(code) for name in part.co_names}
 
 
 def attributes_read(kernels: Iterable[Any], trusted: tuple[str, ...]) -> set[str]:
@@ -20,7 +20,7 @@ def attributes_read(kernels: Iterable[Any], trusted: tuple[str, ...]) -> set[str
         if function is None or function in seen or str(function.__module__).startswith(trusted):
             continue
         seen.add(function)
-        for part in _parts(function.__code__):
+        for part in nested_code(function.__code__):
             found |= {step.argval for step in dis.get_instructions(part) if step.opname == "LOAD_ATTR"}
         names = names_in(function.__code__)
         values = [function.__globals__.get(name) for name in names]
@@ -30,8 +30,9 @@ def attributes_read(kernels: Iterable[Any], trusted: tuple[str, ...]) -> set[str
     return found
 
 
-def _parts(code: CodeType) -> Iterator[CodeType]:
+def nested_code(code: CodeType) -> Iterator[CodeType]:
+    """A function's code, and that of each function or comprehension inside it."""
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _parts(constant)
+            yield from nested_code(constant)
