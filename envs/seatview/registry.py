@@ -27,12 +27,17 @@ def _as_id(name: str) -> str:
     return versioned if found else f"{versioned}-v0"
 
 
+def _name_in(game_id: str) -> str:
+    """An id without its version."""
+    return game_id.rpartition("-v")[0]
+
+
 BUILT_IN = {
     _as_id(package.name): f"seatview.games.{package.name}:SPEC"
     for package in pkgutil.iter_modules([str(Path(__file__).with_name("games"))])
     if not package.name.startswith("_")  # what several games share
 }
-# The first release refused these to other games. Any name that came later may be a user's, who then keeps it.
+# No other game may take these names. The set never grows: a user's game may have any other, and keeps it.
 _RESERVED = {
     "battleship",
     "contract_rummy",
@@ -63,7 +68,7 @@ def register(spec: "GameSpec") -> None:
 
 def game_names() -> list[str]:
     """The names of all registered games."""
-    return list(dict.fromkeys(game_id.rpartition("-v")[0] for game_id in _games))
+    return list(dict.fromkeys(_name_in(game_id) for game_id in _games))
 
 
 def game_ids() -> list[str]:
@@ -74,7 +79,7 @@ def game_ids() -> list[str]:
 def find_spec(name: str) -> "GameSpec":
     """The game with this name or id, however it is typed. A bare name means the latest version."""
     typed = plain(name).removeprefix("seatview/")
-    matches = [game_id for game_id in _games if typed in (plain(game_id), game_id.rpartition("-v")[0])]
+    matches = [game_id for game_id in _games if typed in (plain(game_id), _name_in(game_id))]
     if not matches:
         raise unknown("game", name, game_ids() if re.search(r"_v\d+$", typed) else game_names())
     found = _games[max(matches, key=lambda game_id: (_is_own(game_id), int(game_id.rpartition("-v")[2])))]
@@ -117,12 +122,12 @@ def takes_after_built_in(spec: "GameSpec") -> bool:
 
     They are for a changed copy of a built-in game too, but not for a game that only has its name.
     """
-    namesakes = [source for game_id, source in BUILT_IN.items() if game_id.rpartition("-v")[0] == spec.name]
+    namesakes = [source for game_id, source in BUILT_IN.items() if _name_in(game_id) == spec.name]
     return spec.name in _RESERVED or any(_import(source).State is spec.State for source in namesakes)
 
 
 def _is_reserved(game_id: str) -> bool:
-    return game_id in BUILT_IN and game_id.rpartition("-v")[0] in _RESERVED
+    return game_id in BUILT_IN and _name_in(game_id) in _RESERVED
 
 
 def _is_own(game_id: str) -> bool:
@@ -160,9 +165,6 @@ def _discover() -> None:
             _add(game_id, source)
 
 
-_discover()
-
-
 def supplied(spec: "GameSpec", given: Any, built_in: str, kind: type[Part]) -> Part | None:
     """What a game offers another package, such as its bots.
 
@@ -189,3 +191,6 @@ def _resolve(source: str, what: str) -> Any:
         raise
     except (Exception, SystemExit) as error:
         raise InvalidInput(f"Cannot import the {what} {source}: {describe_failure(error)}") from error
+
+
+_discover()

@@ -1,1 +1,1 @@
-"""The four ways in: AEC, Parallel, the Gymnasium seat and the self-play batch."""
+"""The ways in: PettingZoo, the Gymnasium seat in floats or text, the self-play batch, SB3 and OpenSpiel."""

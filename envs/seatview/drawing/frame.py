@@ -2,7 +2,7 @@
 
 import inspect
 
-from seatview.core import base as table
+from seatview.core import base
 from seatview.core.base import BaseView
 from seatview.core.schema import NONE
 from seatview.core.text import is_ally, outcome_lines, point_lines, seat_name
@@ -14,7 +14,7 @@ MARGIN = 24
 INNER = WIDTH - 2 * MARGIN
 TOP, FOOT = 66, 54  # the game has the space below the one and above the other
 
-is_showdown = inspect.unwrap(table.is_showdown)  # the kernel's own Python
+is_showdown = inspect.unwrap(base.is_showdown)  # the kernel's own Python
 
 
 class Frame(Canvas):

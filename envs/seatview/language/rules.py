@@ -15,7 +15,7 @@ def rules_in_brief(game: CompiledGame) -> str:
         game: A game that `seatview.load` made.
     """
     points = game.spec.brief(game.rules_record) if game.spec.brief else _declared(game)
-    lines = [f"- {point}" for point in (*_seats(game), *points, _aim(game))]
+    lines = [f"- {point}" for point in (_seats(game), *points, _aim(game))]
     return "\n".join([f"You are playing {game.name.replace('_', ' ')}. The rules:", *lines])
 
 
@@ -31,9 +31,7 @@ def _declared(game: CompiledGame) -> Iterator[str]:
             yield f"In your view, {name.replace('_', ' ')}: {field.doc}"
 
 
-def _seats(game: CompiledGame) -> Iterator[str]:
-    if game.num_seats == 1:
-        return
+def _seats(game: CompiledGame) -> str:
     names = ", ".join(seat_name(game.rules_record, seat) for seat in range(game.num_seats))
     if game.num_sides == 1:
         sides = "All play as one team."
@@ -41,7 +39,7 @@ def _seats(game: CompiledGame) -> Iterator[str]:
         sides = "Each plays for itself."
     else:
         sides = f"They form {game.num_sides} teams, and partners sit alternately."
-    yield f"The {game.num_seats} seats, in order round the table, are called: {names}. {sides}"
+    return f"The {game.num_seats} seats, in order round the table, are called: {names}. {sides}"
 
 
 def _aim(game: CompiledGame) -> str:

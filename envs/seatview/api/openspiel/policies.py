@@ -110,7 +110,7 @@ class MixedSpielPolicy(SpielPolicy):
     """One whose sources all state their probabilities."""
 
     def probabilities(self, obs: Observation) -> Array:
-        """The chance that `act` takes each action."""
+        """The probability that `act` takes each action."""
         view = self.game.decode(obs)
         if view.legal_actions() == [WAIT]:
             return (np.arange(self.game.num_actions) == WAIT).astype(float)

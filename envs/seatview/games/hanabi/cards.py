@@ -1,8 +1,8 @@
 """The cards, and sets of their copies.
 
 A card is `5 * color + rank`, both counted from 0, under any options. A *copy* is one of the 50 physical
-cards. A set of copies is an integer, so the chance that an unseen card is of some kind is a ratio of two
-counts of bits.
+cards. A set of copies is an integer, so the probability that an unseen card is of some kind is a ratio of
+two counts of bits.
 """
 
 import numpy as np
