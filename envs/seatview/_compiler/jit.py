@@ -131,25 +131,45 @@ def _driver(function: F, **options: Any) -> F:
 
 
 def kernel(function: F) -> F:
-    """Compile a function for other compiled code to call. It cannot allocate: see `memory.local`."""
+    """Compile a function for other compiled code to call. It cannot allocate: see `local`.
+
+    Args:
+        function: Plain Python, in the subset that Numba compiles.
+    """
     return _kernel(function, _nrt=False)
 
 
 def allocating_kernel(function: F) -> F:
-    """A kernel that may create NumPy arrays. Only allocating kernels and drivers may call it."""
+    """A kernel that may create NumPy arrays. Only allocating kernels and drivers may call it.
+
+    Args:
+        function: As for `kernel`.
+    """
     return _kernel(function, _nrt=True)
 
 
 def inline_kernel(function: F) -> F:
-    """A kernel that is pasted into its caller, and so may return a `memory.local` record."""
+    """A kernel that is pasted into its caller, and so may return a `local` record.
+
+    Args:
+        function: As for `kernel`.
+    """
     return _kernel(function, _nrt=False, inline="always")
 
 
 def driver(function: F) -> F:
-    """Compile a function for Python to call, on first use, and keep it in the compile cache."""
+    """Compile a function for Python to call, on first use, and keep it in the compile cache.
+
+    Args:
+        function: As for `kernel`. Python passes it numbers and NumPy arrays.
+    """
     return _driver(function, _nrt=False)
 
 
 def allocating_driver(function: F) -> F:
-    """A driver that may create NumPy arrays, or call kernels that do."""
+    """A driver that may create NumPy arrays, or call kernels that do.
+
+    Args:
+        function: As for `driver`.
+    """
     return _driver(function, _nrt=True)

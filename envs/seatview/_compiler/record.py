@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 Array: TypeAlias = NDArray[Any]
+"""A NumPy array of any type. As a member of a record, it is annotated with `array`."""
 
 
 @dataclass(frozen=True)
@@ -18,15 +19,25 @@ class Storage:
 
 
 def array(dtype: DTypeLike, *shape: int) -> Storage:
-    """Storage for a member that is an array: `hands: Annotated[Array, array(np.int64, 4)]`."""
+    """Storage for a member that is an array: `hands: Annotated[Array, array(np.int64, 4)]`.
+
+    Args:
+        dtype: The NumPy type of an item.
+        *shape: The length of each axis, with room for the game's largest variant.
+    """
     return Storage(dtype, shape)
 
 
 Small: TypeAlias = Annotated[int, Storage(np.int16)]
+"""A member that is an integer of 16 bits."""
 Medium: TypeAlias = Annotated[int, Storage(np.int32)]
+"""A member that is an integer of 32 bits."""
 Large: TypeAlias = Annotated[int, Storage(np.int64)]
-Bits: TypeAlias = Large  # a set of up to 63 things, see `bits`
+"""A member that is an integer of 64 bits."""
+Bits: TypeAlias = Large
+"""A member that is a set of up to 63 things. See `bit`."""
 Truth: TypeAlias = Annotated[bool, Storage(np.bool_)]
+"""A member that is True or False."""
 
 
 class RecordType(type):
@@ -52,11 +63,18 @@ class RecordType(type):
 
 
 class Record(metaclass=RecordType):
-    """In a kernel, a pointer to the record's bytes. In Python, a copy that holds ints and lists."""
+    """A struct of fixed size, whose members are declared as annotations: `turn: Small`.
+
+    In a kernel it is a pointer to the record's bytes. In Python it is a copy that holds ints and lists.
+    """
 
     @classmethod
     def read(cls, stored: Any) -> Self:
-        """Copy one item of a NumPy array of this record."""
+        """Copy one item of a NumPy array of this record.
+
+        Args:
+            stored: The item, such as `states[0]`.
+        """
         record = cls()
         for name, member in cls.members.items():
             nested = isinstance(member, type) and issubclass(member, Record)
@@ -65,7 +83,11 @@ class Record(metaclass=RecordType):
 
     @classmethod
     def zeros(cls, count: int) -> Array:
-        """A NumPy array of blank records."""
+        """A NumPy array of blank records.
+
+        Args:
+            count: Its length.
+        """
         return np.zeros(count, cls.dtype)
 
 

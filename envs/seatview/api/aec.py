@@ -16,9 +16,9 @@ from seatview.errors import IllegalAction, OutOfOrder
 
 
 class AECEnv(Shell, pettingzoo.AECEnv):
-    """One agent acts at a time. `observe` works for every agent at any moment.
+    """A PettingZoo environment in which one agent acts at a time. Any agent can `observe` at any moment.
 
-    `seatview.env` makes one, and documents the arguments.
+    `seatview.env` makes one, and documents the arguments. `Shell` has its other methods.
     """
 
     _containers = ("agents", "rewards", "_cumulative_rewards", "terminations", "truncations", "infos")
@@ -40,7 +40,12 @@ class AECEnv(Shell, pettingzoo.AECEnv):
         self._falses = dict.fromkeys(self.possible_agents, False)
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Start an episode. `options` may fix the position, with `hands`, `stock` and `first`."""
+        """Start an episode.
+
+        Args:
+            seed: It fixes this episode's deals and those of the unseeded resets after it.
+            options: It may fix the position, with `hands`, `stock` and `first`.
+        """
         with self._lock:
             self._begin(seed, options)
             self.rewards, self._cumulative_rewards = self._zeros.copy(), self._zeros.copy()
@@ -50,7 +55,11 @@ class AECEnv(Shell, pettingzoo.AECEnv):
             self._pass_the_turn(self._world.tables.states["to_move"].item())
 
     def last(self, observe: bool = True) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
-        """The selected agent's observation, its rewards since it last acted, whether it is done, its info."""
+        """The selected agent's observation, its rewards since it last acted, whether it is done, its info.
+
+        Args:
+            observe: Whether to make the observation. If not, None stands in its place.
+        """
         # `observe` takes the lock, and a step selects the next agent last. A second lock would slow the loop.
         if not self.agents:
             self._check_running()
@@ -69,7 +78,11 @@ class AECEnv(Shell, pettingzoo.AECEnv):
             raise OutOfOrder(f"{agent} has just left the episode, by a step on another thread.") from None
 
     def agent_iter(self, max_iter: int = 2**63) -> Any:
-        """The agent to act, until the episode is over and each has been stepped with None."""
+        """The agent to act, until the episode is over and each has been stepped with None.
+
+        Args:
+            max_iter: Stop after this many turns.
+        """
         _ = self._world
         return self._turns(max_iter)
 
@@ -79,7 +92,11 @@ class AECEnv(Shell, pettingzoo.AECEnv):
             yield self.agent_selection
 
     def step(self, action: Any) -> None:
-        """Play the selected agent's action. Once the episode is over, that is None or `wait`."""
+        """Play the selected agent's move.
+
+        Args:
+            action: Its id. Once the episode is over, it is None or `wait`.
+        """
         with self._lock:
             world = self._playing
             if world is None or not self.agents:

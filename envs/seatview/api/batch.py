@@ -22,7 +22,10 @@ MAX_THREADS = 256
 
 
 class Step(NamedTuple):
-    """Where `done` is set, `rewards` end the old episode and the rest shows the start of the next."""
+    """What a `Batch` returns, with a row for each game.
+
+    Where `done` is set, `rewards` end the old episode and the rest shows the start of the next.
+    """
 
     observation: Array
     """float32 [n, observation_size], of the seat to move."""
@@ -37,7 +40,7 @@ class Step(NamedTuple):
 
 
 class Batch:
-    """Finished games restart by themselves. Results depend on the seed, never on `threads`.
+    """Many games of self-play, which restart by themselves. Results depend on the seed, never on `threads`.
 
     `seatview.batch` makes one, and documents the arguments.
     """
@@ -75,9 +78,12 @@ class Batch:
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None, *, out: Step | None = None
     ) -> Step:
-        """Start a new episode in every game; with a seed, its first ones.
+        """Start a new episode in every game.
 
-        A fixed position in `options` holds for these episodes only.
+        Args:
+            seed: With one, these are the first episodes of that seed, and without, the next.
+            options: It may fix a position, for these episodes only.
+            out: As for `step`.
         """
         step = self._destination(out)
         seed = None if seed is None else check_seed(seed)
@@ -94,7 +100,9 @@ class Batch:
     def step(self, actions: Any, *, out: Step | None = None) -> Step:
         """Play one action in each game. If one is refused, no game moves.
 
-        The result is in fresh arrays, or in those of `out`, which is faster.
+        Args:
+            actions: An id for each game.
+            out: An earlier result, whose arrays are written again. That is faster than making fresh ones.
         """
         self._check_begun()
         step, chosen = self._destination(out), as_actions(actions, self.num_envs)

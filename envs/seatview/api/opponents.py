@@ -30,7 +30,7 @@ Seeds = int | list[int | None] | None
 
 
 def read_pool(opponent: Any) -> tuple[list[Any], Array]:
-    """The policies and probabilities of one policy, a list, a list of (policy, weight) or a dict of weights."""
+    """The policies and probabilities in one policy, a list, (policy, weight) pairs or a dict of weights."""
     if isinstance(opponent, Mapping):
         opponent = list(opponent.items())
     entries = opponent if isinstance(opponent, list | tuple) else [opponent]

@@ -20,9 +20,10 @@ Infos = dict[str, dict[str, Any]]
 
 
 class ParallelEnv(Shell, pettingzoo.ParallelEnv):
-    """An illegal action forfeits by default, because PettingZoo's own checks step without the mask.
+    """A PettingZoo environment in which every seat with a decision moves in one step.
 
-    `seatview.parallel_env` makes one, and documents the arguments.
+    An illegal action forfeits by default, because PettingZoo's own checks step without the mask.
+    `seatview.parallel_env` makes one, and documents the arguments. `Shell` has its other methods.
     """
 
     def __init__(
@@ -41,7 +42,12 @@ class ParallelEnv(Shell, pettingzoo.ParallelEnv):
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Observation], Infos]:
-        """Start an episode. `options` may fix the position, with `hands`, `stock` and `first`."""
+        """Start an episode.
+
+        Args:
+            seed: It fixes this episode's deals and those of the unseeded resets after it.
+            options: It may fix the position, with `hands`, `stock` and `first`.
+        """
         with self._lock:
             self._begin(seed, options)
             self._cycles = 0
@@ -50,7 +56,11 @@ class ParallelEnv(Shell, pettingzoo.ParallelEnv):
     def step(
         self, actions: Mapping[str, Any]
     ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
-        """Play the actions of the seats that have a decision. A waiting seat's is ignored, given or not."""
+        """Play the moves of the seats that have a decision.
+
+        Args:
+            actions: An id by agent. That of a waiting seat is ignored, and may be left out.
+        """
         with self._lock:
             world, agents = self._check_running(), self.possible_agents
             chosen, offenders = self._judge(actions)

@@ -30,7 +30,7 @@ _PER_GAME_METHODS = ("action_masks", "render", "state")
 
 
 class SeatVecEnv(VecEnv):
-    """Many games in one array.
+    """Many games of one seat in one array, as a Stable-Baselines3 `VecEnv`.
 
     Args:
         game, opponent, partner, seat, render_mode, reveal, on_illegal: As for `seatview.api.seat.SeatEnv`.
@@ -81,12 +81,20 @@ class SeatVecEnv(VecEnv):
         self._began = time.monotonic()
 
     def seed(self, seed: int | None = None) -> list[int]:
-        """Seed the next reset. All games share the one seed, so runs of nearby seeds share no deals."""
+        """Seed the next reset. All games share the one seed, so runs of nearby seeds share no deals.
+
+        Args:
+            seed: By default the operating system gives one.
+        """
         self._next_seed = check_seed(seed)
         return [self._next_seed] * self.num_envs
 
     def set_options(self, options: list[Info] | Info | None = None) -> None:
-        """Fix the position of the next reset, in every game alike."""
+        """Fix the position of the next reset, in every game alike.
+
+        Args:
+            options: One dict, with `hands`, `stock` and `first`. A list is refused.
+        """
         if isinstance(options, list):
             raise InvalidInput("The games share their reset options: give one dict, not a list.")
         self._next_options = options
@@ -158,7 +166,14 @@ class SeatVecEnv(VecEnv):
     def env_method(
         self, method_name: str, *method_args: Any, indices: VecEnvIndices = None, **method_kwargs: Any
     ) -> list[Any]:
-        """Each game's `action_masks`, `render` or `state`, from one call for all games."""
+        """Each game's result of a method, from one call for all games.
+
+        Args:
+            method_name: "action_masks", "render" or "state".
+            *method_args: Passed on to it.
+            indices: The games. By default, all.
+            **method_kwargs: Passed on to it.
+        """
         if method_name not in _PER_GAME_METHODS:
             known = ", ".join(_PER_GAME_METHODS)
             raise AttributeError(f"The games have no method {shown(method_name)}. They have {known}.")
@@ -166,11 +181,17 @@ class SeatVecEnv(VecEnv):
         return [results[row] for row in self._get_indices(indices)]
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        """An attribute that the games share, such as `game`, once for each."""
+        """An attribute that the games share, once for each.
+
+        Args:
+            attr_name: Such as "game".
+            indices: The games. By default, all.
+        """
         value = getattr(self, attr_name)
         return [value for _ in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        """Refuse, since settings are fixed when the environment is made."""
         raise InvalidInput(f"Cannot set {shown(attr_name)}: settings are fixed when a SeatVecEnv is made.")
 
     def env_is_wrapped(

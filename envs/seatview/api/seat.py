@@ -27,7 +27,7 @@ Info = dict[str, Any]
 
 
 class SeatEnv(gymnasium.Env[Array, Any]):
-    """What `gymnasium.make("seatview/dominoes-v0")` makes.
+    """One seat of a game, with policies in the others: what `gymnasium.make("seatview/dominoes-v0")` makes.
 
     Args:
         game: A name such as "dominoes(seats=4)", a `Game` or a `GameSpec`.
@@ -78,7 +78,12 @@ class SeatEnv(gymnasium.Env[Array, Any]):
         return UNKNOWN_SEED if self._np_random_seed == UNKNOWN_SEED else self._games.seed
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
-        """Start an episode, and let the others move until it is this seat's turn."""
+        """Start an episode, and let the others move until it is this seat's turn.
+
+        Args:
+            seed: It fixes the deals, the seat, the opponent and its luck, until the next seed.
+            options: It may fix the position, with `hands`, `stock` and `first`.
+        """
         with self._lock:
             began_from = self._games.reset(None if seed is None else check_seed(seed), options)
             if seed is not None or self._np_random_seed != UNKNOWN_SEED:  # else the caller set np_random
@@ -87,7 +92,11 @@ class SeatEnv(gymnasium.Env[Array, Any]):
             return self._show()
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, Info]:
-        """Play an action and the others' replies. The reward is all that this seat earned meanwhile."""
+        """Play an action and the others' replies. The reward is all that this seat earned meanwhile.
+
+        Args:
+            action: Its id.
+        """
         with self._lock:
             self._check_running()
             games = self._games
@@ -123,7 +132,11 @@ class SeatEnv(gymnasium.Env[Array, Any]):
         return self._games.state()[0]
 
     def render(self, *, reveal: bool | None = None) -> Any:
-        """The game as the caller's seat sees it."""
+        """The game as the caller's seat sees it.
+
+        Args:
+            reveal: Whether to show what is hidden from it too. By default, as the environment was made.
+        """
         self._games.check_begun()
         with self._games.lock:
             return self._renderer.render(self._games.tables, 0, self.seat, reveal)
@@ -229,7 +242,11 @@ class SeatVectorEnv(VectorEnv[Array, Any, Array]):
             return self._show(mask)
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, Info]:
-        """Play one action in each game. The action of a game that restarts in this step is ignored."""
+        """Play one action in each game, and the others' replies.
+
+        Args:
+            actions: An id for each game. That of a game which restarts in this step is ignored.
+        """
         with self._lock:
             games, rows, playing = self._games, self._games.tables.rows, ~self._ended
             if self.autoreset_mode == AutoresetMode.DISABLED and not playing.all():
@@ -263,7 +280,11 @@ class SeatVectorEnv(VectorEnv[Array, Any, Array]):
         return self._games.state()
 
     def render(self, *, reveal: bool | None = None) -> tuple[Any, ...]:
-        """Each game as the caller's seat sees it."""
+        """Each game as the caller's seat sees it.
+
+        Args:
+            reveal: Whether to show what is hidden from it too. By default, as the environment was made.
+        """
         self._games.check_begun()
         return self._render(self._games.tables.rows, reveal)
 

@@ -32,7 +32,7 @@ class _Restoring(dict[str, Any]):
 
 
 class Shell:
-    """Every public call holds the lock, which the world inside shares."""
+    """What `AECEnv` and `ParallelEnv` share. Every public call holds a lock, so threads may share one."""
 
     reset: Callable[..., Any]
     _containers: tuple[str, ...] = ("agents",)  # the lists and dicts that a step changes in place
@@ -118,13 +118,27 @@ class Shell:
         return {agent: {"forfeit": True} if forfeited else {} for agent in self.possible_agents}
 
     def observation_space(self, agent: str) -> spaces.Dict:
+        """The space of what `observe` gives.
+
+        Args:
+            agent: A name such as "player_0".
+        """
         return self.observation_spaces[self.possible_agents[self._seat(agent)]]
 
     def action_space(self, agent: str) -> "spaces.Discrete[Any]":
+        """Every action id, legal or not.
+
+        Args:
+            agent: A name such as "player_0".
+        """
         return self.action_spaces[self.possible_agents[self._seat(agent)]]
 
     def observe(self, agent: str) -> Observation:
-        """What this agent knows now, on turn or off, in fresh arrays."""
+        """What an agent knows now, in fresh arrays.
+
+        Args:
+            agent: Any agent, on turn or off.
+        """
         try:
             world, seat = self._playing or self._world, self._seats[agent]
         except (KeyError, TypeError):
@@ -132,11 +146,19 @@ class Shell:
         return world.observe(seat)
 
     def view(self, agent: str) -> SeatView:
-        """The same as named fields: what `game.decode` makes of the observation."""
+        """What an agent knows now as named fields: what `game.decode` makes of its observation.
+
+        Args:
+            agent: Any agent, on turn or off.
+        """
         return self._world.view(self._seat(agent))
 
     def history(self, agent: str) -> list[str]:
-        """The events that this agent has witnessed in the episode, in order, worded from its views alone."""
+        """The events that an agent has witnessed in the episode, in order, worded from its views alone.
+
+        Args:
+            agent: Any agent, on turn or off.
+        """
         with self._lock:
             _ = self._world
             return self._log.history(self._seat(agent))
@@ -176,7 +198,12 @@ class Shell:
             return tables.privileged(tables.rows)[0]
 
     def render(self, agent: str | None = None, *, reveal: bool | None = None) -> Any:
-        """The game as `agent` sees it; by default, as the agent to move does."""
+        """The game as one agent sees it, in the environment's `render_mode`.
+
+        Args:
+            agent: By default, the agent to move.
+            reveal: Whether to show what is hidden from it too. By default, as the environment was made.
+        """
         with self._lock:
             seat = self._viewer() if agent is None else self._seat(agent)
             return self._renderer.render(self._world.tables, 0, seat, reveal)

@@ -69,14 +69,23 @@ class TextEnv(SeatEnv):
         self._refusals: tuple[str, ...] = ()  # of the move that is being asked for
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
-        """Start an episode. The seed fixes the deals, the seat, the opponent and its luck."""
+        """Start an episode, and give the prompt for the seat's first move.
+
+        Args:
+            seed: It fixes the deals, the seat, the opponent and its luck, until the next seed.
+            options: It may fix the position, with `hands`, `stock` and `first`.
+        """
         with self._lock:
             prompt, info = super().reset(seed=seed, options=options)
             self._refusals = ()
             return prompt, info
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
-        """Play the move that this reply chooses, or refuse it and ask again."""
+        """Play the move that a reply chooses, or refuse it and ask again.
+
+        Args:
+            action: The model's reply. None counts as a reply that chooses nothing.
+        """
         with self._lock:
             self._check_running()
             if not (action is None or isinstance(action, str)):  # None is what a client gives for no content

@@ -44,12 +44,19 @@ def audit(
     progress: bool = False,
     **options: Any,
 ) -> AuditReport:
-    """Audit a game and a policy, by default the game's `heuristic`.
+    """Check that nothing hidden reaches a seat or its policy, and that the deal is fair.
 
-    `deals` deals are played and twinned; 10 times as many test the seats, and 100 times as many the
-    shuffle. `make_env(game, render_mode=...)` builds the AEC environment under test, such as a subclass.
-    With more than one of `workers`, the checks of chance run beside the others. Further keywords are the
-    game's options.
+    Args:
+        game: A name such as "dominoes(seats=4)", a `Game` or a `GameSpec`.
+        policy: The policy under test, or its name. By default the game's `heuristic`, or else `random`.
+        deals: How many are played and twinned, from 20 to 10,000. Ten times as many test the seats, and 100
+            times as many the shuffle.
+        seed: Decides the deals and the moves.
+        make_env: Called as `make_env(game, render_mode=...)`, it builds the AEC environment under test, such
+            as a subclass.
+        workers: With more than one, the checks of chance run beside the others. The report is the same.
+        progress: Whether to show a progress bar on standard error.
+        **options: The game's options.
     """
     loaded, seed, deals = (
         load_game(game, **options),

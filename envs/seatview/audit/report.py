@@ -14,7 +14,9 @@ class Unchecked:
     """A check that could not be made, or not in full. It has neither passed nor failed."""
 
     check: str
+    """Its name."""
     reason: str
+    """Why not, in a sentence."""
 
 
 Outcome: TypeAlias = Finding | Unchecked
@@ -35,10 +37,16 @@ def sort_out(outcomes: Iterable[Outcome]) -> tuple[tuple[Finding, ...], tuple[Un
 
 @dataclass(frozen=True)
 class AuditReport:
+    """What `audit` found. It is true if no check failed, and a notebook shows it as a table."""
+
     game: str
+    """Its name, with the options that differ from their defaults."""
     policy: str
+    """The name of the policy under test."""
     seed: int
+    """With it, `audit` gives this report again."""
     deals: int
+    """How many were played and twinned."""
     findings: tuple[Finding, ...]
     """The checks that were made."""
     unchecked: tuple[Unchecked, ...] = ()
@@ -51,10 +59,12 @@ class AuditReport:
 
     @property
     def complete(self) -> bool:
+        """Whether every check could be made."""
         return not self.unchecked
 
     @property
     def failures(self) -> list[Finding]:
+        """The checks that failed."""
         return [finding for finding in self.findings if not finding.passed]
 
     @property
@@ -67,6 +77,7 @@ class AuditReport:
         return outcome if self.complete else f"{outcome} {len(self.unchecked)} more could not be made."
 
     def to_dict(self) -> dict[str, Any]:
+        """The report, ready for JSON, as `seatview audit --json` prints it."""
         return {
             "format": 1,
             "passed": self.passed,

@@ -21,6 +21,7 @@ class Setup:
     """What follows from a game's options. None of it may depend on `match` or `reward`."""
 
     seats: int
+    """From 2 to `MAX_SEATS`."""
     sides: int
     """Partners sit alternately. With one side the game is cooperative, and otherwise zero-sum."""
     actions: Sequence[str]
@@ -41,8 +42,11 @@ class Played:
     """A deal as far as it has been played: where it started, and each move as (seat, action name)."""
 
     seed: int
+    """What `reset` takes for its episode."""
     position: Position
+    """The deal before any move."""
     moves: Sequence[tuple[int, str]]
+    """Each move so far."""
     deal: int = 0
     """How many deals of the match came before it."""
 
@@ -52,8 +56,11 @@ class Finding:
     """The outcome of one check of the audit."""
 
     check: str
+    """Its name."""
     passed: bool
+    """Whether it found no fault."""
     detail: str
+    """What was tried, or what went wrong, in a sentence."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +85,11 @@ class Hands:
 
 
 def tidy(text: str) -> str:
-    """Text without case or spaces, but for a space between two digits, so that typed forms compare equal."""
+    """Text without case or spaces, but for a space between two digits, so that typed forms compare equal.
+
+    Args:
+        text: An action's name or a label, as it was typed.
+    """
     spaced = " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
     return re.sub(r"(?<!\d) | (?!\d)", "", spaced)
 
@@ -88,8 +99,11 @@ class GameSpec:
     """One version of one game. Eight parts are required; docs/adding-a-game.md says what each must do."""
 
     name: str
+    """Lower-case letters, digits and `_`."""
     State: type[BaseState]
+    """The record of the true game."""
     View: type[BaseView]
+    """The record of what one seat knows, whose fields make the observation."""
     setup: Callable[[Any], Setup]
     """(rules) Raises InvalidInput for options that cannot go together."""
     deal: Callable[[Any], None]
@@ -102,7 +116,9 @@ class GameSpec:
     """A kernel, (view, moves). `offer` each legal action; none if the viewer has nothing to decide."""
 
     version: int = 0
+    """Changed rules, action ids or observations make a new one."""
     summary: str = ""
+    """The game in a line, for `seatview list`."""
     Rules: type[BaseRules] = BaseRules
     """By default, the type of `State.rules`."""
     defaults: Mapping[str, Any] = field(default_factory=dict)
@@ -190,4 +206,5 @@ class GameSpec:
 
     @property
     def id(self) -> str:
+        """The name with the version, such as `dominoes-v0`."""
         return f"{self.name}-v{self.version}"

@@ -15,10 +15,19 @@ _QUICK_TRIES = 6
 
 @kernel
 def deal_out(cards: int, hands: int, sizes: Array, allowed: Array, rng: Rng, dealt: Array) -> bool:
-    """Share the set `cards` among `hands` hands, or return False if that cannot be done.
+    """Share a set of cards among hands, uniformly over all the ways, or return False if there is none.
 
-    Hand `h` gets `sizes[h]` cards, all from the set `allowed[h]`, as the set `dealt[h]`. A few plain
-    shuffles are tried first; a tight position falls back on counting the deals. Both are exactly uniform.
+    A few plain shuffles are tried first, and a tight position falls back on counting the deals. It also
+    returns False if there are too many to count: the product of (size + 1) over the hands is then above
+    8,192.
+
+    Args:
+        cards: The set to share out. Every card must go to some hand.
+        hands: How many hands there are, at most 16.
+        sizes: How many cards each hand gets.
+        allowed: For each hand, the set of cards that it may hold.
+        rng: The stream to draw from.
+        dealt: Where each hand's set is written.
     """
     room = local_array(np.int64, MAX_HANDS)
     somewhere = twice = 0

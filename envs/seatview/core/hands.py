@@ -19,6 +19,10 @@ def hidden_hands(labels: Sequence[str], size: int) -> dict[str, Any]:
 
     They suit a game in which each seat is dealt `size` cards, the rest stay out of play, and every move is
     public and legal whatever the hand. Its state has `hands`, a set of cards for each seat, and `first`.
+
+    Args:
+        labels: The cards of the pack.
+        size: How many each seat is dealt.
     """
     reader = Labels("card", labels, tidy)
 

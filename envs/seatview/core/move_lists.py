@@ -16,7 +16,13 @@ _LAST_START = MAX_ACTIONS - ACTION_LANES
 
 @kernel
 def offer_run(moves: Moves, first: int, stop: int) -> None:
-    """`offer` each action from `first` up to, but not including, `stop`."""
+    """`offer` a run of consecutive actions, in less time than a loop takes.
+
+    Args:
+        moves: The list that `legal` is given.
+        first: The first action.
+        stop: One more than the last.
+    """
     if stop - first > ACTION_LANES or moves.count > _LAST_START:
         for action in range(first, stop):
             offer(moves, action)

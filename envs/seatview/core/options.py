@@ -36,18 +36,36 @@ class Option:
         raise NotImplementedError
 
     def read(self, value: Any) -> Any:
-        """The value in its standard form, or None if it is not allowed."""
+        """The value in its standard form, or None if it is not allowed.
+
+        Args:
+            value: What the user gave.
+        """
         raise NotImplementedError
 
     def typed(self, value: Any) -> Any:
-        """What a user means by this value, before it is checked."""
+        """What a user means by this value, before it is checked.
+
+        Args:
+            value: What the user gave, such as 1e6 for a million.
+        """
         return value
 
     def stored(self, value: Any) -> Any:
-        """What a kernel sees for this value."""
+        """What a kernel sees for this value.
+
+        Args:
+            value: What `read` returned.
+        """
         return value
 
     def check(self, name: str, value: Any) -> Any:
+        """The value in its standard form. It raises `InvalidInput` if the value is not allowed.
+
+        Args:
+            name: What the error calls the option.
+            value: What the user gave.
+        """
         standard = self.read(value)
         if standard is None:
             raise InvalidInput(f"{name} must be {self.allowed}, not {shown(value)}.")
@@ -56,7 +74,14 @@ class Option:
 
 @dataclass(frozen=True)
 class Whole(Option):
-    """A whole number within limits."""
+    """An option that is a whole number within limits.
+
+    Args:
+        default: Its value unless the user gives one.
+        least: The lowest that is allowed.
+        most: The highest.
+        doc: What it means, for `seatview show`.
+    """
 
     default: int
     least: int
@@ -76,7 +101,14 @@ class Whole(Option):
 
 @dataclass(frozen=True)
 class Real(Option):
-    """A number within limits."""
+    """An option that is a number within limits.
+
+    Args:
+        default: Its value unless the user gives one.
+        least: The lowest that is allowed.
+        most: The highest.
+        doc: What it means, for `seatview show`.
+    """
 
     dtype = np.float64
     default: float
@@ -95,7 +127,12 @@ class Real(Option):
 
 @dataclass(frozen=True)
 class Switch(Option):
-    """True or False."""
+    """An option that is True or False.
+
+    Args:
+        default: Its value unless the user gives one.
+        doc: What it means, for `seatview show`.
+    """
 
     dtype = np.bool_
     default: bool
@@ -113,7 +150,12 @@ class Switch(Option):
 
 @dataclass(frozen=True)
 class OneOf(Option):
-    """One of a few numbers or words; the first is the default. A kernel sees a word as its place here."""
+    """An option that is one of a few numbers or words.
+
+    Args:
+        values: The first is the default. A kernel sees a number as it is, and a word as its place here.
+        doc: What it means, for `seatview show`.
+    """
 
     values: tuple[int, ...] | tuple[str, ...]
     doc: str
@@ -138,7 +180,15 @@ class OneOf(Option):
 
 @dataclass(frozen=True)
 class Wholes(Option):
-    """A short list of positive whole numbers. A kernel sees it padded with zeros."""
+    """An option that is a short list of positive whole numbers. A kernel sees it padded with zeros.
+
+    Args:
+        default: Its value unless the user gives one.
+        least: The lowest that an item may be.
+        most: The highest.
+        longest: The most items that it may have.
+        doc: What it means, for `seatview show`.
+    """
 
     dtype: ClassVar[DTypeLike] = np.int16
     default: tuple[int, ...]

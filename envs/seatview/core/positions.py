@@ -35,14 +35,24 @@ def pick_position(options: Any) -> Position:
 
 
 class Labels:
-    """Reads labels as people type them, and gives their numbers."""
+    """Reads labels as people type them, and gives their numbers.
+
+    Args:
+        kind: What errors call one, such as "card".
+        labels: Every label, in the order of their numbers.
+        tidy: It makes equal all the ways to type one label, as `tidy` does.
+    """
 
     def __init__(self, kind: str, labels: Sequence[str], tidy: Callable[[str], str]) -> None:
         self.kind, self.labels, self._tidy = kind, labels, tidy
         self._numbers = {tidy(label): number for number, label in enumerate(labels)}
 
     def number(self, label: Any) -> int:
-        """A whole number stands for its digits, and a pair such as `(3, 5)` for the tile `3-5`."""
+        """The number of one label. It raises `InvalidInput` if there is no such label.
+
+        Args:
+            label: Text. A whole number stands for its digits, and a pair such as `(3, 5)` for the tile `3-5`.
+        """
         text = _as_text(label)
         number = self._numbers.get(self._tidy(text)) if text is not None else None
         if number is None:
@@ -51,7 +61,12 @@ class Labels:
         return number
 
     def numbers(self, labels: Any, where: str) -> list[int]:
-        """Read a list of labels, or one string of them with spaces or commas between."""
+        """The numbers of several labels.
+
+        Args:
+            labels: A list of them, one string of them with spaces or commas between, or None for none.
+            where: What errors call the list, such as "The stock".
+        """
         if labels is None:
             return []
         if isinstance(labels, str):
@@ -77,12 +92,23 @@ def _is_list(value: Any) -> bool:
 
 
 def read_first(position: Position, seats: int, otherwise: int) -> int:
-    """The first seat of the position, or `otherwise` if it names none."""
+    """The seat that a position has move first.
+
+    Args:
+        position: What `arrange` is given.
+        seats: How many the game has.
+        otherwise: The answer if the position names none.
+    """
     return check_whole("first", position.get("first", otherwise), 0, seats - 1)
 
 
 def refuse_first(position: Position, seats: int) -> None:
-    """For a game in which all seats choose at once."""
+    """Refuse a position that names a first seat other than 0, for a game in which all choose at once.
+
+    Args:
+        position: What `arrange` is given.
+        seats: How many the game has.
+    """
     if read_first(position, seats, 0) != 0:
         raise InvalidInput("This game has no first seat: all choose at once. Leave first out.")
 
@@ -94,7 +120,11 @@ def refuse_other_first(position: Position, seats: int) -> None:
 
 
 def refuse_stock(position: Position) -> None:
-    """For a game that has none. An empty one is as good as none."""
+    """Refuse a position that has cards in its stock, for a game that has no stock.
+
+    Args:
+        position: What `arrange` is given.
+    """
     stock = position.get("stock", "")
     is_empty = (
         not stock.strip() if isinstance(stock, str) else _is_list(stock) and not any(True for _ in stock)
@@ -114,7 +144,14 @@ def given_hands(position: Position, seats: int) -> list[Any]:
 
 
 def read_hands(position: Position, labels: Labels, seats: int, size: int) -> list[list[int]]:
-    """As much of each seat's hand as the position gives."""
+    """As much of each seat's hand as the position gives, as the numbers of the labels.
+
+    Args:
+        position: What `arrange` is given.
+        labels: The reader of the game's labels.
+        seats: How many the game has.
+        size: The most that a hand may hold.
+    """
     hands = [labels.numbers(hand, f"Hand {seat}") for seat, hand in enumerate(given_hands(position, seats))]
     for seat, hand in enumerate(hands):
         if len(hand) > size:
@@ -123,14 +160,26 @@ def read_hands(position: Position, labels: Labels, seats: int, size: int) -> lis
 
 
 def rest_from_seed(states: Array) -> np.random.Generator:
-    """The randomness for whatever a position leaves out."""
+    """The randomness for whatever a position leaves out.
+
+    Args:
+        states: The array of one state that `arrange` is given.
+    """
     return np.random.default_rng(derive(states["key"].item(), "position"))
 
 
 def complete_deal(
     states: Array, position: Position, labels: Labels, hand_size: int, copies: int | Sequence[int] = 1
 ) -> tuple[list[list[int]], list[int]]:
-    """Full hands and the stock, top first: what the position lists, then the rest of the pack, shuffled."""
+    """Full hands and the stock, top first: what the position lists, then the rest of the pack, shuffled.
+
+    Args:
+        states: The array of one state that `arrange` is given.
+        position: The position that it is given.
+        labels: The reader of the game's labels. The result holds their numbers.
+        hand_size: How many each seat is dealt.
+        copies: How often each label is in the pack: one count for all, or a count for each.
+    """
     seats = states["rules"]["seats"].item()
     hands = read_hands(position, labels, seats, hand_size)
     stock = labels.numbers(position.get("stock"), "The stock")

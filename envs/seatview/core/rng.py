@@ -20,6 +20,11 @@ _GOLDEN = np.int64(-0x61C8864680B583EB)  # 2**64 over the golden ratio, as a sig
 
 
 class Rng(Record):
+    """A random stream for kernels (SplitMix64), from which `below`, `pick` and `shuffle` draw.
+
+    The rules get theirs from `stream`, and `sample_world` is given one. A game leaves its members alone.
+    """
+
     position: Large
     script: Large  # the address of the Script that decides this stream's draws, or 0
 
@@ -98,7 +103,12 @@ def skip(rng: Rng, draws: int) -> None:
 
 @kernel
 def below(rng: Rng, limit: int) -> int:
-    """A whole number from 0 to `limit - 1`. Each probability is right to 2**-47."""
+    """A random whole number from 0 to `limit - 1`. Each probability is right to 2**-47.
+
+    Args:
+        rng: The stream to draw from.
+        limit: How many outcomes there are.
+    """
     bits = _next_bits(rng)
     if rng.script or limit > _QUICK_LIMIT:
         return _below_slowly(rng, limit, bits)
@@ -116,9 +126,13 @@ def _below_slowly(rng: Rng, limit: int, bits: int) -> int:
 
 @kernel
 def digits(rng: Rng, limit: int, base: int, used: int) -> int:
-    """`below(rng, limit)`, for a power of `base`, where the caller reads only the last `used` digits.
+    """`below(rng, limit)`, to be read as digits. It rolls several dice with one draw.
 
-    It rolls several dice with one draw. A game tree branches on each digit that is used, and on no other.
+    Args:
+        rng: The stream to draw from.
+        limit: A power of `base`.
+        base: The outcomes of one digit, such as 6 for a die.
+        used: How many of the last digits the caller reads. A game tree branches on these, and on no other.
     """
     if not rng.script:
         return below(rng, limit)
@@ -131,13 +145,23 @@ def digits(rng: Rng, limit: int, base: int, used: int) -> int:
 
 @kernel
 def uniform(rng: Rng) -> float:
-    """A number from 0 up to, but not including, 1."""
+    """A random number from 0 up to, but not including, 1. A game whose rules draw one has no tree.
+
+    Args:
+        rng: The stream to draw from.
+    """
     return (random_key(rng) & (2**53 - 1)) * 2.0**-53
 
 
 @kernel
 def shuffle(rng: Rng, items: Array, length: int) -> None:
-    """Put the first `length` items in random order."""
+    """Put the start of an array in random order.
+
+    Args:
+        rng: The stream to draw from.
+        items: It is changed in place.
+        length: How many of its items take part.
+    """
     for last in range(length - 1, 0, -1):
         other = below(rng, last + 1)
         items[last], items[other] = items[other], items[last]
@@ -145,7 +169,12 @@ def shuffle(rng: Rng, items: Array, length: int) -> None:
 
 @kernel
 def pick(rng: Rng, bits: int) -> int:
-    """A random item of a set that is not empty."""
+    """A random item of a set.
+
+    Args:
+        rng: The stream to draw from.
+        bits: The set, which must not be empty.
+    """
     for _ in range(below(rng, count(bits))):
         bits &= bits - 1
     return lowest(bits)

@@ -20,7 +20,8 @@ T = TypeVar("T")
 ByRules: TypeAlias = T | Callable[[Any], T]
 Label: TypeAlias = str | int
 
-NONE = -1  # the value of a Choice that has not been made
+NONE = -1
+"""No seat, side or label: the value of a `Choice` that has not been made."""
 
 
 def under(rules: Any, value: ByRules[T]) -> T:
@@ -30,7 +31,13 @@ def under(rules: Any, value: ByRules[T]) -> T:
 
 @dataclass(frozen=True)
 class Axis:
-    """Things that are numbered from 0, such as cards or seats. A `range` of labels means plain places."""
+    """Things that are numbered from 0, such as cards or seats.
+
+    Args:
+        name: The word for one of them.
+        capacity: How many the game's largest variant has.
+        labels: One for each, or a function from the rules to them. A `range` means plain places.
+    """
 
     name: str
     capacity: int
@@ -48,7 +55,13 @@ class Coding(IntEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Field:
-    """`per` repeats the field along one axis or several. `when` leaves it out of some variants."""
+    """The base of the kinds of field that a view is declared with. Every kind takes these keywords.
+
+    Args:
+        doc: What the field means, for `seatview show`.
+        per: An axis, or several, along which the field is repeated.
+        when: Whether it is in the observation, or a function of the rules that says so.
+    """
 
     coding: ClassVar[Coding] = Coding.SCALED
     dtype: ClassVar[DTypeLike] = np.int16
@@ -59,6 +72,7 @@ class Field:
 
     @property
     def repeats(self) -> tuple[Axis, ...]:
+        """The axes of `per`."""
         return self.per if isinstance(self.per, tuple) else (self.per,)
 
     @property
@@ -68,21 +82,36 @@ class Field:
 
     @property
     def shape(self) -> tuple[int, ...]:
+        """That of the stored array."""
         return tuple(axis.capacity for axis in self.axes)
 
     def limits(self, rules: Any) -> tuple[int, int]:
-        """For a scaled field its least and greatest value, else those of the labels' numbers."""
+        """For a scaled field its least and greatest value, else those of the labels' numbers.
+
+        Args:
+            rules: The game's rules.
+        """
         raise NotImplementedError
 
     def meaning(self, rules: Any) -> str:
-        """What one value is, in words."""
+        """What one value is, in words.
+
+        Args:
+            rules: The game's rules.
+        """
         raise NotImplementedError
 
     def _export_one(self, value: Any, rules: Any) -> Any:
         return value
 
     def export(self, value: Any, rules: Any, depth: int = 0) -> Any:
-        """The value for JSON: a list along places, a dict of what is not empty along labels."""
+        """The value for JSON: a list along places, a dict of what is not empty along labels.
+
+        Args:
+            value: The field as it is stored.
+            rules: The game's rules.
+            depth: How many of the axes of `per` have been indexed already.
+        """
         if depth == len(self.repeats):
             return self._export_one(value, rules)
         labels = under(rules, self.repeats[depth].labels)
@@ -96,7 +125,7 @@ class Field:
 
 @dataclass(frozen=True)
 class Flag(Field):
-    """Yes or no."""
+    """A `Field` that is yes or no."""
 
     def limits(self, rules: Any) -> tuple[int, int]:
         return 0, 1
@@ -110,7 +139,12 @@ class Flag(Field):
 
 @dataclass(frozen=True)
 class Count(Field):
-    """A whole number from `least` to `most`."""
+    """A `Field` that is a whole number.
+
+    Args:
+        most: Its greatest value, or a function of the rules that gives it.
+        least: The same for its least.
+    """
 
     most: ByRules[int]
     _: KW_ONLY
@@ -125,7 +159,7 @@ class Count(Field):
 
 @dataclass(frozen=True)
 class Amount(Count):
-    """A count that needs more than 16 bits, such as a stack of chips."""
+    """A `Count` that needs more than 16 bits, such as a stack of chips."""
 
     coding = Coding.WIDE
     dtype = np.int32
@@ -144,7 +178,12 @@ class _Labelled(Field):
 
 @dataclass(frozen=True)
 class Choice(_Labelled):
-    """One of the labels, by its number; or NONE, if it is `optional`."""
+    """A `Field` that is one of some labels, stored as its number.
+
+    Args:
+        of: The axis that has the labels.
+        optional: Whether it may also be `NONE`.
+    """
 
     coding = Coding.ONE_HOT
     _: KW_ONLY
@@ -159,7 +198,11 @@ class Choice(_Labelled):
 
 @dataclass(frozen=True)
 class Set(_Labelled):
-    """A bit set of up to 64 labels."""
+    """A `Field` that is a set of labels, stored as bits.
+
+    Args:
+        of: The axis that has the labels, 64 at most.
+    """
 
     coding = Coding.BITS
     dtype = np.int64
@@ -174,7 +217,11 @@ class Set(_Labelled):
 
 @dataclass(frozen=True)
 class Order(_Labelled):
-    """Some of the labels in order, stored as each label's rank: 1 for the first, 0 if it is absent."""
+    """A `Field` of some labels in order, stored as each label's rank: 1 for the first, 0 if it is absent.
+
+    Args:
+        of: The axis that has the labels.
+    """
 
     @property
     def axes(self) -> tuple[Axis, ...]:
@@ -193,7 +240,12 @@ class Order(_Labelled):
 
 @dataclass(frozen=True)
 class Bag(_Labelled):
-    """Labels that may repeat up to `most` times, stored as a count for each."""
+    """A `Field` of labels that may repeat, stored as a count for each.
+
+    Args:
+        of: The axis that has the labels.
+        most: How often one can be in it, or a function of the rules that says so.
+    """
 
     most: ByRules[int]
 
@@ -213,9 +265,13 @@ class Bag(_Labelled):
 
 @dataclass(frozen=True)
 class Series(_Labelled):
-    """Labels in the order that they came, such as the moves so far, with room for one in each of `places`.
+    """A `Field` of labels in the order that they came, such as the moves so far.
 
     They are stored by their numbers counted from 1, as actions are, and zeros fill the rest. See `append`.
+
+    Args:
+        of: The axis that has the labels.
+        places: An axis with a place for each item that it can hold.
     """
 
     coding = Coding.ONE_HOT
@@ -234,12 +290,21 @@ class Series(_Labelled):
 
 
 def places(name: str, count: int) -> Axis:
-    """An axis of so many plain places."""
+    """An axis of so many plain places.
+
+    Args:
+        name: The word for one of them, such as "turn".
+        count: How many there are.
+    """
     return Axis(name, count, range(count))
 
 
 def in_order(ranks: Any) -> list[int]:
-    """The items of an Order field, first to last."""
+    """The items of an `Order` field, first to last. For Python: a kernel uses `ranked`.
+
+    Args:
+        ranks: The field as it is stored.
+    """
     return sorted((item for item, rank in enumerate(ranks) if rank), key=ranks.__getitem__)
 
 

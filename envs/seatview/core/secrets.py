@@ -12,11 +12,13 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Public:
-    """Every seat may see it. Only what chance sets needs to say so, such as an upcard."""
+    """Declares a member of a State that all may see. Only what chance sets needs it, such as an upcard."""
 
 
 @dataclass(frozen=True)
 class Secret:
+    """The base of `Hidden`, `Private` and `HiddenFromOwner`, which all take these arguments."""
+
     until: Callable[[Any], Any] | None = None
     """(state) Whether the member is face up, or a list that says so for each item. By default it never is."""
     _: KW_ONLY
@@ -30,11 +32,13 @@ class Secret:
 
 @dataclass(frozen=True)
 class Hidden(Secret):
-    """No seat may see it."""
+    """Declares a member of a State that no seat may see. `Secret` has the arguments."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Owned(Secret):
+    """The base of `Private` and `HiddenFromOwner`, whose items each belong to a seat."""
+
     owner: Callable[[Any], Any] | None = None
     """(state) The seat that it belongs to, or a list with one for each item. By default item 0 is seat 0's,
     and so on."""
@@ -42,9 +46,9 @@ class Owned(Secret):
 
 @dataclass(frozen=True)
 class Private(Owned):
-    """It has an item for each seat, which that seat alone may see."""
+    """Declares a member of a State whose items only their owners may see. `Owned` has the arguments."""
 
 
 @dataclass(frozen=True)
 class HiddenFromOwner(Owned):
-    """It has an item for each seat, which all but that seat may see, as the hands of Hanabi."""
+    """Declares a member of a State whose items all but their owners may see, as the hands of Hanabi."""

@@ -11,7 +11,11 @@ _SET_SIZE = 56
 
 @kernel
 def length(series: Array) -> int:
-    """How many items it holds."""
+    """How many items a series holds.
+
+    Args:
+        series: Items counted from 1, and then zeros, as a `Series` field is stored.
+    """
     for place in range(len(series)):
         if not series[place]:
             return place
@@ -20,13 +24,23 @@ def length(series: Array) -> int:
 
 @kernel
 def append(series: Array, item: int) -> None:
-    """Add an item at the end. The caller makes sure that there is room."""
+    """Add an item at the end of a series.
+
+    Args:
+        series: It must have room.
+        item: 1 or more.
+    """
     series[length(series)] = item
 
 
 @kernel
 def occurrences(series: Array, item: int) -> int:
-    """How often the item stands in it."""
+    """How often an item stands in a series.
+
+    Args:
+        series: As for `length`.
+        item: 1 or more.
+    """
     total = 0
     for place in range(len(series)):
         total += series[place] == item
@@ -35,14 +49,26 @@ def occurrences(series: Array, item: int) -> int:
 
 @kernel
 def copy_items(target: Array, source: Array) -> None:
-    """`target[:] = source`, which a kernel cannot write, for two contiguous arrays of one shape."""
+    """`target[:] = source`, which a kernel cannot write.
+
+    Args:
+        target: A contiguous array.
+        source: Another of the same shape.
+    """
     for place in range(target.size):
         target.flat[place] = source.flat[place]
 
 
 @kernel
 def copy_by_seat(target: Array, source: Array, rules: BaseRules, viewer: int) -> None:
-    """Copy a figure for each seat into a view, where the viewer's own comes first."""
+    """Copy a figure for each seat into a view, where the viewer's own comes first.
+
+    Args:
+        target: The view's field.
+        source: The state's member, by true seat.
+        rules: The game's rules.
+        viewer: The true seat whose view it is.
+    """
     for seat in range(rules.seats):
         target[seat] = source[seat_after(rules, viewer, seat)]
 
@@ -58,7 +84,12 @@ def filled(values: Array) -> int:
 
 @kernel
 def ranked(ranks: Array, items: Array) -> int:
-    """List the items of an Order field, first to last, and return how many; -1 if it is no order."""
+    """List the items of an `Order` field, first to last, and return how many; -1 if it is no order.
+
+    Args:
+        ranks: The field as it is stored.
+        items: Where the list is written. It needs room for every label.
+    """
     length = 0
     for item in range(len(ranks)):
         length += ranks[item] > 0

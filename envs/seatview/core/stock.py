@@ -21,31 +21,54 @@ _DEALT, _TURNED_UP = range(2)  # the purposes of the streams
 
 
 class Stock(Record):
-    """The cards that are not dealt yet. They have no order, unless a fixed position has stacked some."""
+    """The cards that are not dealt yet. They have no order, unless a fixed position has stacked some.
+
+    Attributes:
+        cards: The set of them.
+        stacked: Those that lie in a fixed order on top, with the top card last.
+        height: How many are stacked.
+    """
 
     cards: Bits
-    stacked: Annotated[Array, array(np.int8, MAX_STOCK)]  # the top card last
-    height: Small  # of `stacked`
+    stacked: Annotated[Array, array(np.int8, MAX_STOCK)]
+    height: Small
 
 
 class CardState(BaseState):
-    """The base of a State with a hand for each seat, which is private until a showdown, and a stock."""
+    """The base of a State with a hand for each seat, which is private until a showdown, and a stock.
+
+    Attributes:
+        hands: A set of cards for each seat.
+        stock: The cards that are not dealt.
+        first: Who moves first: seat 0, except in a sampled world, where the viewer is seat 0.
+        showdown: Whether the hands are face up. The game sets it.
+    """
 
     hands: Annotated[Array, array(np.int64, MAX_SEATS), Private(until=lambda state: state.showdown)]
     stock: Stock
-    first: Small  # seat 0, except in a sampled world, where the viewer is seat 0
+    first: Small
     showdown: Truth
 
 
 @kernel
 def refill(stock: Stock, cards: int) -> None:
-    """Make the stock this set of cards."""
+    """Make the stock a set of cards, in no order.
+
+    Args:
+        stock: Whatever it held is gone.
+        cards: The set.
+    """
     stock.cards, stock.height = cards, 0
 
 
 @kernel
 def draw_card(stock: Stock, rng: Rng) -> int:
-    """Take the top card of a stock that is not empty."""
+    """Take the top card of a stock, and return its number.
+
+    Args:
+        stock: It must not be empty.
+        rng: The stream that picks the card, unless one is stacked.
+    """
     if stock.height:
         stock.height -= 1
         card = int(stock.stacked[stock.height])
@@ -57,7 +80,13 @@ def draw_card(stock: Stock, rng: Rng) -> int:
 
 @kernel
 def deal_hands(state: CardState, pack_size: int, hand_size: int) -> None:
-    """Deal each seat its hand in turn, seat 0 first, and leave the rest of the pack as the stock."""
+    """Deal each seat its hand in turn, seat 0 first, and leave the rest of the pack as the stock.
+
+    Args:
+        state: The state that `deal` is given.
+        pack_size: How many cards there are, at most 63.
+        hand_size: How many each seat gets.
+    """
     refill(state.stock, first_few(pack_size))
     state.showdown = False
     for seat in range(state.rules.seats):
@@ -69,7 +98,11 @@ def deal_hands(state: CardState, pack_size: int, hand_size: int) -> None:
 
 @kernel
 def turn_up(state: CardState) -> int:
-    """Take the top card of a stock that is not empty, in mid-deal, as a set of one card."""
+    """Take the top card of the stock in mid-deal, and return it as a set of one card.
+
+    Args:
+        state: The state that `step` is given. Its stock must not be empty.
+    """
     return bit(draw_card(state.stock, stream(state, _TURNED_UP, count(state.stock.cards))))
 
 

@@ -15,7 +15,12 @@ def is_ally(rules: BaseRules, seat: int) -> bool:
 
 
 def seat_name(rules: BaseRules, seat: int) -> str:
-    """`you`, `opponent`, `partner`, `next`, `previous`, or `seat +2` for one further round the table."""
+    """`you`, `opponent`, `partner`, `next`, `previous`, or `seat +2` for one further round the table.
+
+    Args:
+        rules: The game's rules.
+        seat: As the viewer numbers it.
+    """
     if seat == 0:
         return "you"
     if rules.seats == 2:
@@ -26,6 +31,12 @@ def seat_name(rules: BaseRules, seat: int) -> str:
 
 
 def side_name(rules: BaseRules, side: int) -> str:
+    """`your team`, `the other team` or `team +2`; in a game without partners, the `seat_name`.
+
+    Args:
+        rules: The game's rules.
+        side: As the viewer numbers it.
+    """
     if rules.sides == rules.seats:
         return seat_name(rules, side)
     if side == 0:
@@ -39,14 +50,31 @@ def sides_named(rules: BaseRules, sides: int) -> str:
 
 
 def listed(labels: Iterable[str]) -> str:
+    """Labels with spaces between, or `none` if there are none.
+
+    Args:
+        labels: In the order to show them.
+    """
     return " ".join(labels) or "none"
 
 
 def plural(number: int, thing: str) -> str:
+    """A number with its noun: `1 card`, `2 cards`.
+
+    Args:
+        number: How many.
+        thing: The singular, to which the plural adds an s.
+    """
     return f"{number} {thing}{'s' * (number != 1)}"
 
 
 def by_side(rules: BaseRules, figures: Iterable[int]) -> str:
+    """A figure for each side, such as `you 12, opponent 7`.
+
+    Args:
+        rules: The game's rules.
+        figures: From the viewer's own side on, as a view has them. Any beyond the last side are left out.
+    """
     return ", ".join(
         f"{side_name(rules, side)} {n}" for side, n in zip(range(rules.sides), figures, strict=False)
     )

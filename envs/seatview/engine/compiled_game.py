@@ -55,27 +55,45 @@ class CompiledGame:
         self.observation_size = self.layout.size
 
     def require(self, trait: str, purpose: str) -> None:
-        """Raise `Unsupported` unless the game has this one of its `traits`, which `purpose` needs."""
+        """Raise `Unsupported` unless the game has a trait.
+
+        Args:
+            trait: The name of one of its `traits`, such as "sampler".
+            purpose: What needs it, as the subject of the error's sentence.
+        """
         if lack := self.traits.lacking(trait):
             raise Unsupported(f"{purpose} cannot be had here: {self} {lack}.")
 
     def side_of(self, seat: Seats) -> Seats:
-        """The side that a seat plays for, or that of each seat in an array. Partners sit alternately."""
+        """The side that a seat plays for. Partners sit alternately.
+
+        Args:
+            seat: A seat, or an array of seats, which gives an array.
+        """
         return seat % self.num_sides
 
     def action_name(self, action: Any) -> str:
-        """The name of an action id."""
+        """The name of an action.
+
+        Args:
+            action: Its id.
+        """
         number = as_action(action)
         if not 0 <= number < self.num_actions:
             raise InvalidInput(f"{self} has actions 0 to {self.num_actions - 1}, not {shown(action)}.")
         return self.action_names[number]
 
     def action_id(self, name: str) -> int:
-        """The id of an action name, in any letter case and spacing."""
+        """The id of an action.
+
+        Args:
+            name: Its name, in any letter case and spacing.
+        """
         return self.action_reader.action_id(name)
 
     @cached_property
     def action_reader(self) -> ActionReader:
+        """It finds this game's actions by name, and suggests one for a near miss."""
         return ActionReader(str(self), self.action_names, self.spec.tidy)
 
     def illegal(self, seat: int, action: int, legal: Sequence[int]) -> IllegalAction:
@@ -130,7 +148,11 @@ class CompiledGame:
         raise InvalidInput(f"{subject} is not an observation of {self}: {cause}.")
 
     def plays_like(self, other: "CompiledGame") -> bool:
-        """Whether the two differ at most in `match` and `reward`, and so share observations and policies."""
+        """Whether the two differ at most in `match` and `reward`, and so share observations and policies.
+
+        Args:
+            other: Another game.
+        """
         return self.id == other.id and self._rules_of_play == other._rules_of_play
 
     def __eq__(self, other: object) -> bool:

@@ -26,34 +26,70 @@ NO_WORLD = "No deal fits this observation, so no game can have produced it."
 
 
 class Game(CompiledGame):
-    """Immutable, and so shared freely among environments, bots and threads. `seatview.load` makes one."""
+    """A game under one set of options. `seatview.load` makes one.
+
+    It is immutable, and so shared freely among environments, bots and threads.
+
+    Attributes:
+        name: Such as "dominoes".
+        id: The name with the version, such as "dominoes-v0".
+        spec: The `GameSpec` that it is made of.
+        rules: The value of every option, by key or by attribute.
+        traits: What it is and what it offers, such as `traits.zero_sum` and `traits.sampler`.
+        num_seats: How many play.
+        num_sides: How many teams they form. Without partners, each seat is one.
+        num_actions: The length of an action mask.
+        action_names: By id. Action 0 is always `wait`.
+        observation_size: How many floats an observation has.
+    """
 
     def root(self) -> Node:
         """The top of the game tree, before the deal."""
         return Node.root_of(self)
 
     def key(self, observation: Any) -> bytes:
-        """The information state of an observation or a view, as `node.key()` gives it."""
+        """The information state of a seat, as `node.key()` gives it.
+
+        Args:
+            observation: The seat's view, its flat observation, or the dict that holds that.
+        """
         view = self._own(observation) if isinstance(observation, SeatView) else self.decode(observation)
         return view.stored.tobytes()[fields_start(self.spec.View) :]
 
     def decode(self, observation: Any) -> SeatView:
-        """The view that an observation shows. It takes the flat array, or the dict that holds it."""
+        """The view that an observation shows. It raises `InvalidInput` for one that is not of this game.
+
+        Args:
+            observation: The flat array, or the dict that holds it.
+        """
         flat = observation.get("observation") if isinstance(observation, Mapping) else observation
         return SeatView(self, self.read_views(self.check_floats(flat, batched=False)[np.newaxis]))
 
     def encode(self, view: SeatView) -> Array:
-        """The observation of a view: the inverse of `decode`."""
+        """The observation of a view: the inverse of `decode`.
+
+        Args:
+            view: A view of this game, or of one that it `plays_like`.
+        """
         return encode_view(self._own(view))
 
     def picture(self, view: SeatView) -> "Image":
-        """A view as a Pillow image, of one size for this game and these options."""
+        """A view as a Pillow image, of one size for this game and these options.
+
+        Args:
+            view: A view of this game, or of one that it `plays_like`.
+        """
         from seatview.engine.picture import draw
 
         return draw(self._own(view))
 
     def sample_world(self, view: SeatView, rng: np.random.Generator) -> World:
-        """Guess the whole game: a world that fits the view, in which the viewer is seat 0."""
+        """Guess the whole game: a world that fits the view, in which the viewer is seat 0.
+
+        Args:
+            view: What the seat knows, as `decode` gives it.
+            rng: It decides what the seat cannot see, and the chance that is still to come.
+        """
         self.require("sampler", "A sampled world")
         world, key = World(Tables(self, 1)), int(draw_keys(rng, 1)[0])
         if not self.drivers.sample(self._own(view).stored, key, world.tables.states, world.tables.moves):

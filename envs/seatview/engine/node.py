@@ -44,7 +44,11 @@ class Node:
 
     @staticmethod
     def of_world(world: World) -> "Node":
-        """The node at which a world stands, such as a sampled one. Its draws to come are chance nodes."""
+        """The node at which a world stands. Its draws to come are chance nodes.
+
+        Args:
+            world: A sampled world, or an environment's snapshot. It is not changed.
+        """
         game = world.game
         before = np.zeros(1, branching(game.spec).dtype)
         states = world.copy().tables.states
@@ -63,6 +67,7 @@ class Node:
 
     @property
     def game(self) -> CompiledGame:
+        """The game whose tree this is."""
         return self._game
 
     @property
@@ -105,7 +110,11 @@ class Node:
         return [*_actions_in(self._stored.tobytes()[self._branching.legal_bytes])]
 
     def child(self, action: Any) -> "Node":
-        """The node after a legal action or, at a chance node, after one of its outcomes."""
+        """The node that follows this one.
+
+        Args:
+            action: A legal action or, at a chance node, one of its outcomes.
+        """
         if type(action) is not int or not 0 <= action < 2**31:
             action = as_action(action)
         if self._turn >= 0:
@@ -130,11 +139,19 @@ class Node:
         return self._stored.tobytes()[self._branching.key_bytes]
 
     def observe(self, seat: int) -> Observation:
-        """The observation and action mask of a seat, as a policy takes them."""
+        """The observation and action mask of a seat, as a policy takes them. A chance node has none.
+
+        Args:
+            seat: Any seat, on turn or off.
+        """
         return self._world().observe(seat)
 
     def view(self, seat: int) -> SeatView:
-        """What a seat knows here."""
+        """What a seat knows here. A chance node has no views.
+
+        Args:
+            seat: Any seat, on turn or off.
+        """
         return self._world().view(seat)
 
     def snapshot(self) -> tuple[Array, Array]:

@@ -20,7 +20,10 @@ _FLOAT32, _INT8 = np.dtype(np.float32), np.dtype(np.int8)  # NumPy takes these m
 
 
 class World:
-    """What `game.sample_world` returns, for search of one's own. Threads may share it."""
+    """One game in progress, with nothing hidden, for search of one's own. Threads may share it.
+
+    `game.sample_world` and `env.snapshot` each make one.
+    """
 
     def __init__(self, tables: Tables, lock: Lock | None = None) -> None:
         self._lock = Lock() if lock is None else lock  # an environment gives its own
@@ -54,7 +57,11 @@ class World:
             return self.tables.legal_actions(0)
 
     def step(self, action: Any) -> None:
-        """Play an action of the seat to move. An illegal one raises, and changes nothing."""
+        """Play a move of the seat to move.
+
+        Args:
+            action: Its id. An illegal one raises, and changes nothing.
+        """
         with self._lock:
             if as_action(action) == WAIT and self.done:
                 self.tables.states["rewards"] = 0
@@ -74,12 +81,20 @@ class World:
         return NOBODY, True
 
     def forfeit(self, sides: int) -> None:
-        """End the episode against this set of sides."""
+        """End the episode as an illegal action would.
+
+        Args:
+            sides: The set of the sides that forfeit, as bits: 1 for side 0, and 2 for side 1.
+        """
         with self._lock:
             self.tables.play(self.tables.rows, np.array([-sides]))
 
     def observe(self, seat: int) -> Observation:
-        """The observation and action mask of a seat, as a policy takes them."""
+        """The observation and action mask of a seat, as a policy takes them.
+
+        Args:
+            seat: Any seat, on turn or off.
+        """
         game = self.game
         if type(seat) is not int or not 0 <= seat < game.num_seats:
             seat = check_whole("seat", seat, 0, game.num_seats - 1)
@@ -89,7 +104,11 @@ class World:
         return {"observation": observation, "action_mask": mask}
 
     def view(self, seat: int) -> SeatView:
-        """What a seat knows in this world."""
+        """What a seat knows in this world.
+
+        Args:
+            seat: Any seat, on turn or off.
+        """
         game = self.game
         if type(seat) is not int or not 0 <= seat < game.num_seats:
             seat = check_whole("seat", seat, 0, game.num_seats - 1)

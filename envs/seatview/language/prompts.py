@@ -12,6 +12,7 @@ from seatview.errors import InvalidInput
 from seatview.language.rules import rules_in_brief
 
 INSTRUCTION = 'You may reason first. End your reply with a line "Move: <one of the legal moves>".'
+"""How a prompt asks for the reply, unless its template has words of its own."""
 TEMPLATE = """{rules}
 
 What has happened:
@@ -24,6 +25,7 @@ Legal moves:
 {moves}
 
 {instruction}"""
+"""The prompt, unless another template is given."""
 
 _SLOTS = ("rules", "history", "view", "moves", "instruction")
 _LONGEST_QUOTE = 1000  # characters of a refused reply, so that retries cannot fill a model's context
@@ -45,7 +47,11 @@ class PromptParts:
     """How to reply."""
 
     def fill(self, template: str = TEMPLATE) -> str:
-        """The template, with the text of each part in place of its name in braces."""
+        """The template, with the text of each part in place of its name in braces.
+
+        Args:
+            template: Text with any of `{rules}`, `{history}`, `{view}`, `{moves}` and `{instruction}`.
+        """
         return template.format(
             rules=self.rules,
             history="\n".join(self.history) or "Nothing yet.",
@@ -56,6 +62,7 @@ class PromptParts:
 
 
 Template: TypeAlias = str | Callable[[PromptParts], str]
+"""What makes a prompt: text with the names of its parts in braces, or a function of the parts."""
 
 
 class Prompter:
@@ -73,7 +80,12 @@ class Prompter:
         self.rules = rules_in_brief(game)
 
     def parts(self, view: SeatView, history: Sequence[str]) -> PromptParts:
-        """The parts of the prompt for the seat that has this view and this history."""
+        """The parts of the prompt for one seat.
+
+        Args:
+            view: What the seat knows now, as `env.view(agent)` gives it.
+            history: What it has witnessed, as `env.history(agent)` gives it.
+        """
         moves = tuple(self.game.action_names[action] for action in view.legal_actions())
         return PromptParts(self.rules, tuple(history), view, moves)
 

@@ -29,13 +29,19 @@ class Deal(NamedTuple):
 
 @dataclass(frozen=True)
 class Replay:
-    """Privileged, like `state()`: it gives away every hand, and the chance that is still to come."""
+    """One episode, finished or not, as `env.replay` and `seatview.load_replay` give it.
+
+    It is privileged, like `state()`: it gives away every hand, and the chance that is still to come.
+    """
 
     game: Game
+    """The game, with its options."""
     deal: Deal
+    """What all chance in the episode follows from."""
     position: Position | None
     """Where the episode began, if that was fixed."""
     actions: tuple[int, ...]
+    """The id of each move, in order."""
     forfeit: tuple[int, ...] = ()
     """The sides that forfeited after the last action."""
     players: tuple[str, ...] = ()
@@ -55,7 +61,11 @@ class Replay:
         return (world.copy() for world in self._walk())
 
     def history(self, seat: int) -> list[str]:
-        """What `env.history` gave this seat at the end."""
+        """What `env.history` gave a seat at the end.
+
+        Args:
+            seat: Its number, from 0.
+        """
         world, history = self.first_world(), History()
         history.see(world.view(seat))
         for action in self.actions:
@@ -85,7 +95,11 @@ class Replay:
         }
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write it as JSON, one move to a line."""
+        """Write it as JSON, one move to a line.
+
+        Args:
+            path: The file. One that exists is replaced.
+        """
         lines = []
         for key, value in self.to_dict().items():
             text = json.dumps(value)
@@ -95,6 +109,7 @@ class Replay:
         save_file(user_path(path), ("{\n" + ",\n".join(lines) + "\n}\n").encode())
 
     def first_world(self) -> World:
+        """The game before any move."""
         tables = Tables(self.game, 1)
         tables.states["seed"], tables.states["table"], tables.states["episode"] = self.deal
         tables.reset(None, self.position)

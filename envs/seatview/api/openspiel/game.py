@@ -128,7 +128,11 @@ class SpielState(pyspiel.State):
     observation_string, observation_tensor = information_state_string, information_state_tensor
 
     def view(self, player: int | None = None) -> SeatView:
-        """What a player knows here; by default, the one to move."""
+        """What a player knows here.
+
+        Args:
+            player: By default, the one to move.
+        """
         view = None if self.cursor.player == CHANCE else self.cursor.view(self._checked(player))
         if view is None:
             raise OutOfOrder(
@@ -137,7 +141,11 @@ class SpielState(pyspiel.State):
         return view
 
     def observe(self, player: int | None = None) -> Observation:
-        """The same as a seatview policy takes it."""
+        """A player's observation and action mask, as a seatview policy takes them.
+
+        Args:
+            player: By default, the one to move.
+        """
         view, game = self.view(player), self.cursor.game
         mask = np.zeros(game.num_actions, np.int8)
         mask[view.legal_actions()] = 1
@@ -146,7 +154,12 @@ class SpielState(pyspiel.State):
     def resample_from_infostate(
         self, player_id: int, probability_sampler: Callable[[], float]
     ) -> "SpielState":
-        """A state that this player cannot tell from this one. It has no history."""
+        """A state that a player cannot tell from this one. It has no history.
+
+        Args:
+            player_id: The player.
+            probability_sampler: It gives a number from 0 to 1, which seeds the world.
+        """
         self.cursor.game.require("sampler", "resample_from_infostate")
         stream = self.cursor.guess.stream if self.cursor.guess else None
         seed = int((stream.random() if stream else probability_sampler()) * 2**53)

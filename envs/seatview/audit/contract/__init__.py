@@ -37,6 +37,8 @@ CHECKS: dict[str, Callable[[Game, int], None]] = {
 
 @dataclass(frozen=True)
 class ContractReport:
+    """What `check_game` found. Its text lists the checks that failed or were skipped."""
+
     findings: tuple[Finding, ...]
     """The checks that were made. Each detail begins with the variant's name."""
     unchecked: tuple[Unchecked, ...]
@@ -44,6 +46,7 @@ class ContractReport:
 
     @property
     def failures(self) -> list[Finding]:
+        """The checks that failed."""
         return [finding for finding in self.findings if not finding.passed]
 
     def __str__(self) -> str:
@@ -57,7 +60,11 @@ class ContractReport:
 
 
 class BrokenContract(AssertionError):
-    """Its text lists every check that failed, and `report` has them all."""
+    """A game has failed `check_game`. Its text lists every check that failed.
+
+    Args:
+        report: All the checks. It is kept under the same name.
+    """
 
     def __init__(self, report: ContractReport) -> None:
         super().__init__(report)
