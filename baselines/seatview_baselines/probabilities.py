@@ -16,6 +16,10 @@ from seatview_baselines.policies import MixedPolicy
 _TOLERANCE = 1e-4  # room for a float32 softmax
 
 
+def has_probabilities(policy: Policy) -> bool:
+    return callable(getattr(policy, "probabilities", None))
+
+
 def stated_probabilities(game: Game, policy: Policy, obs: Observation) -> Array:
     """The probabilities by row and action. They are 0 where it is illegal, and a row adds up to about 1."""
     return _checked(game, policy, _ask(policy, obs), obs["action_mask"])

@@ -14,7 +14,7 @@ from seatview.engine.game import Game
 from seatview.engine.policy import Policy, find_policy, is_recurrent, policy_name
 from seatview.errors import InvalidInput, PolicyError
 from seatview_baselines.networks.policy import TrainedPolicy, new_policy
-from seatview_baselines.probabilities import stated_probabilities
+from seatview_baselines.probabilities import has_probabilities, stated_probabilities
 from seatview_training import averaging
 from seatview_training.config.settings import PAST, Settings
 from seatview_training.experience import Experience
@@ -76,7 +76,7 @@ class Learner:
             raise InvalidInput("reference has no effect unless magnet is above 0.")
         if self._reference is not None and is_recurrent(self._reference):
             raise InvalidInput(f"{policy_name(self._reference)} has memory, so it cannot be a reference.")
-        if self._reference is not None and not hasattr(self._reference, "probabilities"):
+        if self._reference is not None and not has_probabilities(self._reference):
             raise InvalidInput(
                 f"The reference {policy_name(self._reference)} has no probabilities. Use random or a "
                 "checkpoint, or clone it and leave reference out."

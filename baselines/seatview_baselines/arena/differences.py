@@ -12,7 +12,7 @@ from seatview_baselines.arena.stakes import StakesReport
 
 _CRITICAL = 1.96
 _SETTLING = _CRITICAL + 0.84  # the effect, in standard errors, that a test at 5% finds with a power of 80%
-_IDENTICAL = "The two played identically in every deal."
+IDENTICAL = "The two played identically in every deal."
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Comparison(Report):
         ]
         if self.others != self.b:
             lines.insert(2, f"Other seats: {self.others}")
-        return "\n".join(lines + [_IDENTICAL] * self.identical_play + self.conduct_lines())
+        return "\n".join(lines + [IDENTICAL] * self.identical_play + self.conduct_lines())
 
     def _figures(self) -> list[str]:
         points, wins = self.points, self.wins
@@ -127,7 +127,7 @@ class CooperativeComparison(CooperativeReport):
             score("B", self.b_points, *self.b_points_ci),
             f"  A less B {signed(self.points.mean, self.points.ci, 6, 2)}  {self.points.verdict(self.unit)}",
         ]
-        return "\n".join(lines + [_IDENTICAL] * self.identical_play + self.conduct_lines())
+        return "\n".join(lines + [IDENTICAL] * self.identical_play + self.conduct_lines())
 
 
 def _flattened(fields: dict[str, Any], *differences: str) -> dict[str, Any]:

@@ -4,7 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from seatview._support.notebook import interval_bar, panel, table
-from seatview_baselines.arena.differences import Comparison, CooperativeComparison, StakesComparison
+from seatview_baselines.arena.differences import (
+    IDENTICAL,
+    Comparison,
+    CooperativeComparison,
+    StakesComparison,
+)
 from seatview_baselines.arena.evaluation import CooperativeResult, Result, StakesResult
 from seatview_baselines.arena.intervals import Interval
 from seatview_baselines.arena.report import Report
@@ -101,7 +106,7 @@ def _notes(report: Report) -> Iterator[str]:
     if isinstance(report, CooperativeComparison):
         yield f"Each plays with {report.others or 'copies of itself'}."
     if isinstance(report, Comparison | CooperativeComparison) and report.identical_play:
-        yield "The two played identically in every deal."
+        yield IDENTICAL
     if isinstance(report, StakesReport) and report.all_in_equity:
         yield report.equity_note()
     yield from report.conduct_lines()

@@ -30,9 +30,7 @@ class Workers:
 
     def __init__(self, workers: int = 1, executor: Executor | None = None) -> None:
         self._count = check_whole("workers", workers, 1, MAX_THREADS)
-        self._executor = None if executor is None else _as_executor(executor)
-        if executor is not None and self._count > 1:
-            raise InvalidInput("Give workers or an executor, not both: an executor has its own workers.")
+        self._executor = check_executor(executor, self._count)
         self._remote = executor is not None and not isinstance(executor, ThreadPoolExecutor)
         self._most_pending = 2 * self._count if executor is None else _MOST_PENDING
         self._pending: dict[Future[Any], Any] = {}
@@ -107,8 +105,13 @@ class Workers:
         return key, result
 
 
-def _as_executor(given: Any) -> Executor:
+def check_executor(given: Any, workers: int) -> Executor | None:
+    """The argument `executor`, which rules out more `workers` than one."""
+    if given is None:
+        return None
     executor = given.get_executor(pure=False) if hasattr(given, "get_executor") else given  # Dask's Client
     if not isinstance(executor, Executor):
         raise InvalidInput(f"executor must be a concurrent.futures.Executor, not {shown(given)}.")
+    if workers > 1:
+        raise InvalidInput("Give workers or an executor, not both: an executor has its own workers.")
     return executor

@@ -20,6 +20,7 @@ from seatview.engine.policy import Policy, policy_name
 from seatview.errors import InvalidInput, PolicyError
 from seatview.language import Prompter, Template
 from seatview_baselines.arena.duplicate import check_effort
+from seatview_baselines.arena.games import agents_of
 from seatview_baselines.arena.terms import Terms, read_terms
 from seatview_baselines.arena.workers import Workers
 from seatview_baselines.datasets.columns import metadata, size_of
@@ -28,7 +29,6 @@ from seatview_baselines.datasets.output import Output
 from seatview_baselines.datasets.pages import pages
 from seatview_baselines.datasets.playing import Record, Source, play
 from seatview_baselines.loading import load
-from seatview_baselines.mixtures import members_of
 from seatview_baselines.outside.agent import Agent, Host
 
 # The policies' random streams are per chunk, so other numbers give other play.
@@ -122,14 +122,10 @@ def _roles(game: Game, count: int) -> Array:
 @contextmanager
 def _hosts(policies: Sequence[Policy], concurrency: int) -> Iterator[dict[Agent, Host]]:
     """Leaving it ends every program."""
-    requests, members = (
-        threading.Semaphore(concurrency),
-        (each for one in policies for each, _ in members_of(one)),
-    )
+    requests = threading.Semaphore(concurrency)
     with ExitStack() as closing_all:
         yield {
-            agent: closing_all.enter_context(closing(agent.host(requests)))
-            for agent in {each for each in members if isinstance(each, Agent)}
+            agent: closing_all.enter_context(closing(agent.host(requests))) for agent in agents_of(policies)
         }
 
 

@@ -11,7 +11,7 @@ from seatview.engine.tables import Tables
 from seatview_baselines.arena.players import ArenaPlayer
 from seatview_baselines.arena.referees import Chooser
 from seatview_baselines.policies import MixedPolicy, RecurrentPolicy
-from seatview_baselines.probabilities import stated_probabilities
+from seatview_baselines.probabilities import has_probabilities, stated_probabilities
 
 
 class _NotedMixed(MixedPolicy):
@@ -64,7 +64,7 @@ class Mover:
     def __init__(self, game: Game, policy: Policy, player: Chooser | None = None) -> None:
         self._game, self._policy, self._noted = game, policy, None if player else _noted(policy)
         self._player = player or ArenaPlayer(self._noted or policy, game)
-        self._states_them = callable(getattr(policy, "probabilities", None)) and not has_memory(policy)
+        self._states_them = has_probabilities(policy) and not has_memory(policy)
 
     def move(self, tables: Tables, rows: Array, seat: int, rng: np.random.Generator) -> tuple[Array, Array]:
         """The actions, and the probability of each, which is NaN where the policy does not state it."""

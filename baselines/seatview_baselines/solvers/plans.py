@@ -52,6 +52,10 @@ def earned(tree: Tree, responses: Sequence[Array], plan: Array) -> float:
     return sum(mean_reward(tree, seat, response, plan) for seat, response in enumerate(responses)) / SEATS
 
 
+def exploitability_of(tree: Tree, plan: Array) -> float:
+    return max(earned(tree, best_responses(tree, plan), plan), 0.0)  # only rounding takes it below zero
+
+
 def _earnings(tree: Tree, seat: int, other: Array) -> Array:
     """For each of the seat's sequences, the weighted rewards of the games that end with it."""
     weighted = (-tree.payoffs if seat else tree.payoffs) * other[tree.endings[1 - seat]]

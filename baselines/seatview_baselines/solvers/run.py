@@ -12,7 +12,7 @@ from seatview.engine.game import Game
 from seatview_baselines.solvers.budget import CHECK_POINTS, MAX_ITERATIONS, Budget
 from seatview_baselines.solvers.cfr import ALGORITHMS, best_payoff, iterate, new_learner
 from seatview_baselines.solvers.histories import list_histories
-from seatview_baselines.solvers.plans import best_responses, earned, plan_of
+from seatview_baselines.solvers.plans import exploitability_of, plan_of
 from seatview_baselines.solvers.players import pair_up
 from seatview_baselines.solvers.solution import LEARNED, Solution
 from seatview_baselines.solvers.table_policy import TablePolicy, in_proportion, reading_order
@@ -118,7 +118,7 @@ class Run:
             game=self.game,
             algorithm=self.algorithm,
             policy=policy,
-            exploitability=max(0.0, earned(tree, best_responses(tree, plan), plan)),
+            exploitability=exploitability_of(tree, plan),
             value=float((first_movers * plan[tree.endings].prod(axis=0)).sum()),
             iterations=self.iterations,
             seconds=self.seconds,

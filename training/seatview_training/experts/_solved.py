@@ -9,7 +9,7 @@ import seatview
 from seatview.core import Array
 from seatview_baselines import solve
 from seatview_baselines.experts.lookup import SolvedPolicy, save_compressed
-from seatview_baselines.solvers.plans import best_responses, earned, plan_of
+from seatview_baselines.solvers.plans import exploitability_of, plan_of
 from seatview_baselines.solvers.table_policy import in_proportion
 from seatview_baselines.solvers.tree import Tree, build_tree
 
@@ -36,8 +36,7 @@ def _refined(tree: Tree, probabilities: Array) -> Array:
     That is in the states that its own play rules out, or in all if no exploitability comes of it.
     """
     replies, own = _best_replies(tree, probabilities), _plan(tree, probabilities)
-    pure = _plan(tree, replies)
-    if earned(tree, best_responses(tree, pure), pure) < NEGLIGIBLE:
+    if exploitability_of(tree, _plan(tree, replies)) < NEGLIGIBLE:
         return replies
     return np.where(own[tree.parents, np.newaxis] > 0, probabilities, replies)
 

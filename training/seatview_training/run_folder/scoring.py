@@ -12,7 +12,7 @@ from seatview_baselines.bot import baselines_of
 from seatview_baselines.exploit.behaviour import stated
 from seatview_baselines.loading import is_checkpoint
 from seatview_baselines.registry import LATER_NAMES
-from seatview_baselines.solvers.plans import best_responses, earned, plan_of
+from seatview_baselines.solvers.plans import exploitability_of, plan_of
 from seatview_baselines.solvers.tree import NoExactFigure, build_tree
 from seatview_training.config.settings import SELF, Settings
 from seatview_training.run_folder.measures import EXPLOITABILITY
@@ -85,8 +85,7 @@ class ExactScore:
     def of(self, agent: Policy) -> float:
         if (tree := self._tree) is None:
             return exploitability(self._game, agent).exploitability
-        plan = plan_of(tree, stated(self._game, tree, agent))
-        return max(earned(tree, best_responses(tree, plan), plan), 0.0)  # only rounding takes it below zero
+        return exploitability_of(tree, plan_of(tree, stated(self._game, tree, agent)))
 
 
 class _Asked(Exception):

@@ -3,13 +3,11 @@
 import os
 from concurrent.futures import Executor
 from dataclasses import replace
-from typing import Any
 
 from seatview._support.console import progress_bar
 from seatview._support.files import user_path
-from seatview._support.naming import shown
 from seatview.core.options import check_whole
-from seatview.errors import InvalidInput
+from seatview_baselines.arena.workers import check_executor
 from seatview_training.studies import folder
 from seatview_training.studies.checks import check_cells
 from seatview_training.studies.design import blame, read_design
@@ -44,9 +42,8 @@ def study(
         trust: Let the file name code to run, such as a `module:attribute`.
         progress: Show a bar.
     """
-    workers, executor = check_whole("workers", workers, 1, MAX_WORKERS), _as_executor(executor)
-    if executor is not None and workers > 1:
-        raise InvalidInput("Give workers or an executor, not both: an executor has its own workers.")
+    workers = check_whole("workers", workers, 1, MAX_WORKERS)
+    executor = check_executor(executor, workers)
     path, home = user_path(file), user_path(out)
     design = read_design(path, trust, steps)
     folder.check_usable(home, path)
@@ -75,10 +72,3 @@ def study(
         with progress_bar(f"Running {path.name}", progress) as report:
             causes = run_on(executor, jobs, token, report) if executor else run_here(jobs, workers, report)
         return write_reports(home, design, dict(zip((job.place for job in jobs), causes, strict=True)))
-
-
-def _as_executor(given: Any) -> Executor | None:
-    executor = given.get_executor(pure=False) if hasattr(given, "get_executor") else given  # Dask's Client
-    if not isinstance(executor, Executor | None):
-        raise InvalidInput(f"executor must be a concurrent.futures.Executor, not {shown(given)}.")
-    return executor

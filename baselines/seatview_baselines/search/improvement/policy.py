@@ -22,7 +22,7 @@ from seatview.engine.world import World
 from seatview.errors import InvalidInput
 from seatview_baselines.bot import WRONG_MASK, baselines_of
 from seatview_baselines.policies import MixedPolicy
-from seatview_baselines.probabilities import Asker
+from seatview_baselines.probabilities import Asker, has_probabilities
 from seatview_baselines.search.improvement.beliefs import resample
 from seatview_baselines.search.improvement.questions import is_shipped
 from seatview_baselines.search.improvement.simulator import Simulator
@@ -65,7 +65,7 @@ class Search(MixedPolicy):
         defaults = baselines_of(game.spec).search_defaults.get("search", {})
         self.options = Settings(Params, "search", options, defaults)
         self.policy = base = find_policy(policy, game)
-        if not callable(getattr(base, "probabilities", None)) or has_memory(base):
+        if not has_probabilities(base) or has_memory(base):
             raise InvalidInput(
                 f"search cannot improve {policy_name(base)}: it needs a policy that has probabilities and no "
                 "memory, such as expert or a checkpoint."
