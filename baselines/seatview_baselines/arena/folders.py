@@ -6,12 +6,9 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
 
-import filelock
-
 from seatview._support.files import read_text, save_file, user_path
 from seatview.errors import InvalidInput
-
-_LOCK = ".lock"
+from seatview_baselines._folders import locked, visible_files
 
 
 class HeldFolder:
@@ -25,32 +22,28 @@ class HeldFolder:
     def __init__(self, path: str | os.PathLike[str], work: str) -> None:
         self.path, self._work = user_path(path), work
         self._description = self.path / f"{work}.json"
-        # The system holds the lock for the process, so a crash frees it.
-        self._lock = filelock.FileLock(self.path / _LOCK, timeout=0)
+        self._held = ExitStack()
 
     def __enter__(self) -> Self:
         try:
             if self.path.exists():
-                names = {each.name for each in self.path.iterdir() if not each.name.startswith(".")}
+                names = {each.name for each in visible_files(self.path)}
                 if names and self._description.name not in names:
                     raise InvalidInput(
                         f"{self.path} holds other files, and no {self._work}. Choose a new folder."
                     )
             self.path.mkdir(parents=True, exist_ok=True)
+            busy = f"Another {self._work} is running in {self.path}. Wait for it, or choose a new folder."
             with ExitStack() as on_failure:
-                on_failure.enter_context(self._lock)
+                on_failure.enter_context(locked(self.path, busy))
                 self._prepare()
-                on_failure.pop_all()
-        except filelock.Timeout:
-            raise InvalidInput(
-                f"Another {self._work} is running in {self.path}. Wait for it, or choose a new folder."
-            ) from None
+                self._held = on_failure.pop_all()
         except OSError as error:
             raise InvalidInput(f"Cannot keep a {self._work} in {self.path}: {error.strerror}.") from None
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._lock.release()
+        self._held.close()
 
     def _prepare(self) -> None:
         """Write the description, or check the one that is there."""

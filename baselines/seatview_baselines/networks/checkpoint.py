@@ -1,6 +1,5 @@
 """Opening a checkpoint folder: `policy.json` and `weights.safetensors`. It runs no code from the folder."""
 
-import json
 import math
 import os
 from collections.abc import Mapping
@@ -10,11 +9,12 @@ from typing import Any
 import numpy as np
 import safetensors
 
-from seatview._support.files import check_format, read_text, user_path
+from seatview._support.files import user_path
 from seatview._support.memory_limit import installed_memory
 from seatview._support.naming import format_call, shown, unknown
 from seatview.engine.game import Game, GameLike, load_game, stored_game
 from seatview.errors import InvalidInput
+from seatview_baselines._folders import read_versioned
 from seatview_baselines._upward import from_training
 from seatview_baselines.networks.compiled import CompiledNetwork
 from seatview_baselines.networks.policy import TrainedPolicy, new_policy
@@ -76,14 +76,7 @@ def load_network(folder: Path, game: Game) -> CompiledNetwork:
 def read_description(folder: Path) -> dict[str, Any]:
     if not (folder / DESCRIPTION).is_file():
         raise InvalidInput(f"{folder} is not a checkpoint: it has no {DESCRIPTION}.")
-    text = read_text(folder / DESCRIPTION)
-    try:
-        description = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise damaged(folder, f"{DESCRIPTION} cannot be read as JSON ({error})") from None
-    version = description.get("format") if isinstance(description, dict) else None
-    check_format(f"The checkpoint {folder}", version, FORMAT)
-    return description
+    return read_versioned(folder / DESCRIPTION, f"The checkpoint {folder}", FORMAT, damaged)
 
 
 def read_weights(folder: Path, size: int) -> bytes:

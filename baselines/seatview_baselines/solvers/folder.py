@@ -6,24 +6,23 @@ All that changes during a run is read from `solution.npz` alone, so a crash betw
 import io
 import json
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-import filelock
 import numpy as np
 
-from seatview._support.files import check_format, read_text, save_file
+from seatview._support.files import check_format, save_file
 from seatview._support.naming import describe_failure
 from seatview.core import Array
 from seatview.engine.game import Game
 from seatview.errors import InvalidInput
+from seatview_baselines._folders import locked, read_versioned, visible_files
 from seatview_baselines.solvers.cfr import ALGORITHMS
 
 FORMAT = 1
 DESCRIPTION = "solution.json"
 ARRAYS = "solution.npz"
-_LOCK = ".lock"
 _DESCRIBED = {"game": str, "game_id": str, "rules": dict, "algorithm": str, "budget": dict}
 
 
@@ -43,21 +42,16 @@ def solution_folder(path: Path) -> Path:
 @contextmanager
 def claim(folder: Path) -> Iterator[None]:
     """Hold a folder that is new or empty, or has a solution, against all other runs."""
-    # The system holds the lock for the process, so a crash frees it.
-    lock = filelock.FileLock(folder / _LOCK, timeout=0)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if not holds_solution(folder) and any(not file.name.startswith(".") for file in folder.iterdir()):
-            raise InvalidInput(f"{folder} holds other files, and no solution. Choose a new folder.")
-        lock.acquire()
-    except filelock.Timeout:
-        raise InvalidInput(f"Another run is solving in {folder}. Wait, or choose a new folder.") from None
-    except OSError as error:
-        raise InvalidInput(f"Cannot keep a solution in {folder}: {error.strerror}.") from None
-    try:
+    with ExitStack() as held:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            if not holds_solution(folder) and visible_files(folder):
+                raise InvalidInput(f"{folder} holds other files, and no solution. Choose a new folder.")
+            busy = f"Another run is solving in {folder}. Wait, or choose a new folder."
+            held.enter_context(locked(folder, busy))
+        except OSError as error:
+            raise InvalidInput(f"Cannot keep a solution in {folder}: {error.strerror}.") from None
         yield
-    finally:
-        lock.release()
 
 
 def write(folder: Path, description: Mapping[str, Any], arrays: Mapping[str, Any]) -> None:
@@ -76,13 +70,7 @@ def read_description(folder: Path) -> dict[str, Any]:
         raise InvalidInput(f"{folder} is not a solution: it has no {DESCRIPTION}.")
     if not (folder / DESCRIPTION).is_file():
         raise damaged(folder, f"it has no {DESCRIPTION}")
-    text = read_text(folder / DESCRIPTION)
-    try:
-        description = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise damaged(folder, f"{DESCRIPTION} cannot be read as JSON ({error})") from None
-    version = description.get("format") if isinstance(description, dict) else None
-    check_format(f"The solution {folder}", version, FORMAT)
+    description = read_versioned(folder / DESCRIPTION, f"The solution {folder}", FORMAT, damaged)
     for name, kind in _DESCRIBED.items():
         if not isinstance(description.get(name), kind):
             raise damaged(folder, f"{DESCRIPTION} lacks {name}")

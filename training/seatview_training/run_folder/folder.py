@@ -5,18 +5,17 @@ import os
 import platform
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import filelock
-
 import seatview
 from seatview._support.files import check_utf8, user_path, write_whole
 from seatview._support.naming import command_line, plain
 from seatview.errors import InvalidInput
+from seatview_baselines._folders import locked, visible_files
 from seatview_training.config.settings import BUDGET, Settings, layered, read_settings
 
 FORMAT = 1
@@ -26,7 +25,6 @@ RESUME = "resume.safetensors"
 # The settings that a resumed run may change.
 _SCORING = "score_against", "scores", "score_deals", "score_exploitability"
 FREE = *BUDGET, "greedy", *_SCORING, "save_every", "keep_at", "device", "threads", "compiled"
-_LOCK = ".lock"
 # A colon that is no drive's or time's, a program, a network, or in an option an escape that may spell one.
 _CODE = re.compile(r":(?![\\/\d])|cmd_?:|\(.*(?:network|=.*\\(?:[xu0-7]|n\{))", re.DOTALL)
 _LIBRARIES = "torch", "numpy", "numba", "gymnasium", "pettingzoo"
@@ -82,22 +80,16 @@ def claim(folder: Path, resume: bool) -> Iterator[None]:
     check_utf8(folder)  # for safetensors and TensorBoard
     if resume:
         _check_is_run(folder)
-    lock = filelock.FileLock(folder / _LOCK, timeout=0)
-    with writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        if not resume and any(not file.name.startswith(".") for file in folder.iterdir()):
-            advice = ", or go on with it by --resume" * (folder / SETTINGS).exists()
-            raise InvalidInput(
-                f"{folder} is not empty, and a run is never overwritten. Choose a new folder{advice}."
-            )
-        try:
-            lock.acquire()
-        except filelock.Timeout:
-            raise InvalidInput(f"Another process is training in {folder}.") from None
-    try:
+    with ExitStack() as held:
+        with writing(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            if not resume and visible_files(folder):
+                advice = ", or go on with it by --resume" * (folder / SETTINGS).exists()
+                raise InvalidInput(
+                    f"{folder} is not empty, and a run is never overwritten. Choose a new folder{advice}."
+                )
+            held.enter_context(locked(folder, f"Another process is training in {folder}."))
         yield
-    finally:
-        lock.release()
 
 
 @contextmanager

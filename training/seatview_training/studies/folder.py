@@ -3,13 +3,12 @@
 import json
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-
-import filelock
 
 from seatview._support.files import check_format, check_utf8, read_text, write_whole
 from seatview.errors import InvalidInput
+from seatview_baselines._folders import locked, visible_files
 from seatview_training.config.settings import layered, read_settings
 from seatview_training.networks.checkpoint import read_description
 from seatview_training.run_folder.folder import SETTINGS, writing
@@ -23,19 +22,13 @@ _FREE = "seed", "save_every", "device", "threads"  # settings in which the runs 
 @contextmanager
 def claim(folder: Path) -> Iterator[str]:
     """Hold the folder against other studies. It gives a token, which a worker that shares it finds there."""
-    token, lock = uuid.uuid4().hex, filelock.FileLock(folder / ".lock", timeout=0)
-    with writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        try:
-            lock.acquire()
-        except filelock.Timeout:
-            raise InvalidInput(f"Another process is running the study in {folder}.") from None
-    try:
+    token = uuid.uuid4().hex
+    with ExitStack() as held:
         with writing(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            held.enter_context(locked(folder, f"Another process is running the study in {folder}."))
             write_whole(folder / MARK, f"{json.dumps({'format': FORMAT, 'token': token})}\n".encode())
         yield token
-    finally:
-        lock.release()
 
 
 def check_usable(folder: Path, file: Path) -> None:
@@ -45,7 +38,7 @@ def check_usable(folder: Path, file: Path) -> None:
         check_format(str(folder / MARK), _mark(folder).get("format"), FORMAT)
     elif folder.exists():
         with writing(folder):
-            others = [each for each in folder.iterdir() if not each.name.startswith(".")]
+            others = visible_files(folder)
         if any(each.resolve() != file.resolve() for each in others):
             raise InvalidInput(f"{folder} is not empty, and holds no study. Choose a new folder.")
 
