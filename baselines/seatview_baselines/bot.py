@@ -224,5 +224,15 @@ def best_index(values: Array, length: int, rng: Rng) -> int:
 
 
 @kernel
+def drawn_index(probs: Array, length: int, draw: float) -> int:
+    """The index that a draw from 0 to 1 lands on. Rounding never leads to one with a probability of 0."""
+    chosen = 0
+    for index in range(length):
+        chosen = index if draw >= 0 and probs[index] > 0 else chosen
+        draw -= probs[index]
+    return chosen
+
+
+@kernel
 def choose_at_random(view: BaseView, moves: Moves, params: NoParams, rng: Rng) -> int:
     return moves.actions[below(rng, moves.count)]

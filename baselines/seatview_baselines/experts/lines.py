@@ -11,11 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from seatview._compiler.record import clone
-from seatview.core import NONE, Array, GameSpec, Moves, Rng, allocating_driver, copy, kernel, local
+from seatview.core import NONE, Array, GameSpec, Moves, allocating_driver, copy, kernel, local
 from seatview.engine.game import NO_WORLD
 from seatview.engine.kernels import guarded, kernels
 from seatview.errors import InvalidInput
-from seatview_baselines.bot import baselines_of
 from seatview_baselines.networks.compiled import CompiledNetwork
 from seatview_baselines.networks.decisions import Decisions, new_decisions
 from seatview_baselines.networks.features import Features, decision_writer
@@ -28,7 +27,7 @@ from seatview_baselines.networks.forward import (
     logits_of,
     new_block,
 )
-from seatview_baselines.search.pimc import every_move
+from seatview_baselines.search.pimc import shortlister
 
 _DEAD_END = -1
 
@@ -82,19 +81,6 @@ def play_lines(
     if asked == _DEAD_END:
         raise InvalidInput(NO_WORLD)
     return ends, asked
-
-
-@cache
-def shortlister(game: GameSpec) -> Callable[[Any, Moves], None]:
-    """A kernel, (view, moves), that cuts the legal moves to the game's shortlist, if it has one."""
-    shortlist = baselines_of(game).shortlist or every_move
-
-    @kernel
-    def shorten(view: Any, moves: Moves) -> None:
-        if moves.count > 1:
-            shortlist(view, moves, local(Rng))
-
-    return shorten
 
 
 @cache

@@ -14,7 +14,7 @@ from seatview.engine.kernels import guarded, kernels
 from seatview.engine.tables import states_at
 from seatview.errors import InvalidInput
 from seatview_baselines.bot import WRONG_MASK, mask_fits
-from seatview_baselines.experts.lines import LineRules, play_lines, shortlister
+from seatview_baselines.experts.lines import LineRules, play_lines
 from seatview_baselines.networks.checkpoint import load_network
 from seatview_baselines.networks.decisions import Decisions, new_decisions
 from seatview_baselines.networks.features import Features, decision_writer, width
@@ -22,6 +22,7 @@ from seatview_baselines.networks.forward import write_logits
 from seatview_baselines.networks.policy import masked_softmax
 from seatview_baselines.policies import MixedPolicy
 from seatview_baselines.search.improvement.simulator import Simulator
+from seatview_baselines.search.pimc import shortlister
 
 STAKES = "win", "points"
 

@@ -8,6 +8,7 @@ import numpy as np
 from seatview.core import copy, kernel, local_array
 from seatview.core.base import BaseState, Moves, side_of
 from seatview.core.contract import GameSpec
+from seatview_baselines.search.playout import outcome
 
 MAX_PLIES = 64
 _MAX_WORLDS = MAX_PLIES + 1
@@ -55,3 +56,20 @@ def alpha_beta(
             ply += 1
 
     return search
+
+
+def exact_value(game: GameSpec, list_moves: Callable[[Any, Moves], None]) -> Callable[[Any, bool], float]:
+    """The `value` of a `Solver`, for worlds whose deal ends within MAX_PLIES."""
+    search = alpha_beta(game, list_moves, _final_worth)
+
+    @kernel
+    def solve(world: BaseState, by_points: bool) -> float:
+        most = float(world.rules.most_points) if by_points else 1.0
+        return search(world, MAX_PLIES, -most if by_points else 0.0, most, by_points)
+
+    return solve
+
+
+@kernel
+def _final_worth(world: BaseState, by_points: bool) -> float:
+    return outcome(world, 0, by_points)

@@ -1,6 +1,8 @@
 """Perfect-information Monte Carlo: value each move in many guessed worlds, and play the best overall."""
 
-from typing import Annotated
+from collections.abc import Callable
+from functools import cache
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -11,7 +13,7 @@ from seatview.core.options import OneOf, Real, Switch, Whole
 from seatview.core.rng import Rng, random_key
 from seatview.engine.kernels import kernels
 from seatview.errors import InvalidInput
-from seatview_baselines.bot import NO_MOVE, Baselines, BotSpec, Solver, best_index
+from seatview_baselines.bot import NO_MOVE, Baselines, BotSpec, Solver, baselines_of, best_index
 from seatview_baselines.search.playout import (
     OBJECTIVE,
     outcome,
@@ -49,6 +51,19 @@ def _unsolved(world: BaseState, by_points: bool) -> float:
 @kernel
 def every_move(view: BaseView, moves: Moves, rng: Rng) -> None:
     pass
+
+
+@cache
+def shortlister(game: GameSpec) -> Callable[[Any, Moves], None]:
+    """A kernel, (view, moves), that cuts the legal moves to the game's shortlist, if it has one."""
+    shortlist = baselines_of(game).shortlist or every_move
+
+    @kernel
+    def shorten(view: Any, moves: Moves) -> None:
+        if moves.count > 1:
+            shortlist(view, moves, local(Rng))
+
+    return shorten
 
 
 @kernel

@@ -3,8 +3,9 @@
 import numpy as np
 
 from seatview._compiler.thread_pool import Job, Shift, take_rows
-from seatview.core import Array, allocating_driver, kernel, local
+from seatview.core import Array, allocating_driver, local
 from seatview.engine.game import Game
+from seatview_baselines.bot import drawn_index
 from seatview_baselines.networks.decisions import Decisions
 from seatview_baselines.networks.forward import Network, fill_block, forward, logits_of, new_block, softmax
 from seatview_training.compiled.learner import CompiledLearner
@@ -43,16 +44,6 @@ class CompiledRollouts(Rollouts):
         learner, seen = self._learner, (self._observations[time], self._masks[time])
         offset = time * self.batch.num_envs
         learner.decisions = learner.describe(self.batch.pool, *seen, wanted, learner.decisions, offset)
-
-
-@kernel
-def drawn_index(probs: Array, count: int, draw: float) -> int:
-    """The move that a draw from 0 to 1 lands on. Rounding never leads to one with a probability of 0."""
-    chosen = 0
-    for move in range(count):
-        chosen = move if draw >= 0 and probs[move] > 0 else chosen
-        draw -= probs[move]
-    return chosen
 
 
 @allocating_driver

@@ -13,11 +13,11 @@ import torch
 from seatview.core import NONE, Array, allocating_driver
 from seatview.engine.game import Game
 from seatview.engine.tables import Tables, states_at
+from seatview_baselines.bot import drawn_index
 from seatview_baselines.experts.lines import LineRules, new_trace, play_lines
 from seatview_baselines.networks.decisions import Decisions
 from seatview_baselines.networks.forward import softmax
 from seatview_training.compiled.learner import CompiledLearner
-from seatview_training.compiled.rollout import drawn_index
 from seatview_training.experience import Experience
 
 

@@ -19,9 +19,8 @@ from seatview.games.dominoes.view import View
 from seatview_baselines.bot import NO_MOVE, Baselines, BotSpec, NoParams, Solver, best_index
 from seatview_baselines.bots.dominoes.expert import EXPERT
 from seatview_baselines.bots.dominoes.retrace import retrace
-from seatview_baselines.search.alphabeta import MAX_PLIES, alpha_beta
+from seatview_baselines.search.alphabeta import MAX_PLIES, alpha_beta, exact_value
 from seatview_baselines.search.pimc import MAX_SAMPLES
-from seatview_baselines.search.playout import outcome
 
 imagine = kernels(SPEC).imagine
 
@@ -136,24 +135,10 @@ def _classic_limits(game: Game) -> str | None:
 
 
 @kernel
-def _final_worth(world: State, by_points: bool) -> float:
-    return outcome(world, 0, by_points)
-
-
-_exact_search = alpha_beta(SPEC, _moves_in, _final_worth)
-
-
-@kernel
 def _is_small(world: State) -> bool:
     """No more tiles than two seats start with, and none to be drawn, fit well within MAX_PLIES."""
     held = count(world.hands[0] | world.hands[1] | world.hands[2] | world.hands[3])
     return held <= 2 * HAND and not (world.rules.draw and world.stock_count > RESERVE)
-
-
-@kernel
-def _solve(world: State, by_points: bool) -> float:
-    most = float(world.rules.most_points) if by_points else 1.0
-    return _exact_search(world, MAX_PLIES, -most if by_points else 0.0, most, by_points)
 
 
 BASELINES = Baselines(
@@ -169,7 +154,7 @@ BASELINES = Baselines(
             cannot_play=_classic_limits,
         ),
     },
-    solver=Solver(_is_small, _solve),
+    solver=Solver(_is_small, exact_value(SPEC, _moves_in)),
     expert=EXPERT,
     retrace=retrace,
     search_defaults={

@@ -11,8 +11,7 @@ from seatview.games.hokm.actions import PLAY
 from seatview.games.hokm.ranking import ABOVE
 from seatview.games.hokm.rules import SEATS, State, playable
 from seatview.games.hokm.view import View, all_played
-from seatview_baselines.search.alphabeta import MAX_PLIES, alpha_beta
-from seatview_baselines.search.playout import outcome
+from seatview_baselines.search.alphabeta import exact_value
 
 SOLVED_TRICKS = 4
 
@@ -48,20 +47,9 @@ def _moves_in(world: State, moves: Moves) -> None:
     _offer_unequal(playable(hand, world.led), _all_held(world) & ~hand | world.trick, moves)
 
 
-@kernel
-def _final_worth(world: State, by_points: bool) -> float:
-    return outcome(world, 0, by_points)
-
-
-_exact_search = alpha_beta(SPEC, _moves_in, _final_worth)
+solve = exact_value(SPEC, _moves_in)
 
 
 @kernel
 def is_small(world: State) -> bool:
     return count(_all_held(world)) <= SOLVED_TRICKS * SEATS
-
-
-@kernel
-def solve(world: State, by_points: bool) -> float:
-    most = float(world.rules.most_points) if by_points else 1.0
-    return _exact_search(world, MAX_PLIES, -most if by_points else 0.0, most, by_points)

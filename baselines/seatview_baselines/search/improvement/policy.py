@@ -13,7 +13,7 @@ from seatview.core.base import MAX_ACTIONS, Moves
 from seatview.core.contract import GameSpec
 from seatview.core.move_lists import write_mask
 from seatview.core.options import Real, Settings, Switch, Whole, check_whole
-from seatview.core.rng import Rng, derive
+from seatview.core.rng import derive
 from seatview.engine.game import GameLike, load_game
 from seatview.engine.kernels import guarded, kernels
 from seatview.engine.policy import Policy, find_policy, has_memory, policy_name
@@ -27,7 +27,7 @@ from seatview_baselines.search.improvement.beliefs import resample
 from seatview_baselines.search.improvement.questions import is_shipped
 from seatview_baselines.search.improvement.simulator import Simulator
 from seatview_baselines.search.improvement.update import Advantages, advantages, improved, normalised
-from seatview_baselines.search.pimc import MAX_SAMPLES, every_move
+from seatview_baselines.search.pimc import MAX_SAMPLES, shortlister
 from seatview_baselines.search.playout import OBJECTIVE
 
 _FIRST_WORLDS = 12  # they tell what a world costs
@@ -167,18 +167,16 @@ def _seed_of(observation: Array) -> int:
 
 @cache
 def _lister(game: GameSpec) -> Callable[..., None]:
-    list_moves, shortlist = kernels(game).list_moves, baselines_of(game).shortlist or every_move
+    list_moves, shorten = kernels(game).list_moves, shortlister(game)
 
     @driver
     def list_all(views: Array, legal: Array, listed: Array) -> None:
         """Write the masks of the legal moves, and of those on the game's shortlist."""
-        moves, rng = local(Moves), local(Rng)
+        moves = local(Moves)
         for row in range(len(views)):
             list_moves(views[row], moves)
             write_mask(moves, legal[row])
-            if moves.count > 1:
-                rng.position = 0
-                shortlist(views[row], moves, rng)
+            shorten(views[row], moves)
             write_mask(moves, listed[row])
 
     return guarded(game, list_all)

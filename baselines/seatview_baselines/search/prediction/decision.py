@@ -23,7 +23,7 @@ from seatview.core.bits import count, members
 from seatview.core.contract import GameSpec
 from seatview.core.rng import Rng, mix, pick, uniform
 from seatview.engine.kernels import guarded
-from seatview_baselines.bot import NO_MOVE
+from seatview_baselines.bot import NO_MOVE, drawn_index
 from seatview_baselines.search.prediction.estimate import estimator
 from seatview_baselines.search.prediction.layers import (
     MAX_LAYER,
@@ -68,15 +68,6 @@ def _branch(rng: Rng, purpose: int, stream: Rng) -> Rng:
 
 
 @kernel
-def _draw(chances: Array, length: int, rng: Rng) -> int:
-    left, chosen = uniform(rng), 0
-    for index in range(length):
-        if chances[index] > 0.0 and left >= 0.0:
-            left, chosen = left - chances[index], index
-    return chosen
-
-
-@kernel
 def weigh_layers(estimate: Array, layers: int, safety: float, weights: Array) -> None:
     """The chance of playing each layer: one above the foe's, and layer 0 against a foe at none."""
     readable = 0.0
@@ -96,7 +87,7 @@ def _move_at(desk: Desk, layer: int, rng: Rng) -> int:
         return pick(stream, own.choices[layer])
     chances = local_array(np.float64, MAX_WIDTH)
     equilibrium(desk.mean, own.moves, average(desk, own), desk.spare[0], chances)
-    return _draw(chances, MAX_WIDTH, stream)
+    return drawn_index(chances, MAX_WIDTH, uniform(stream))
 
 
 @kernel
@@ -134,7 +125,7 @@ def decider(game: GameSpec, evaluation: Callable[[Any], float]) -> Decider:
     @kernel
     def layer_to_play(plan: Plan, estimate: Array, weights: Array, rng: Rng) -> int:
         weigh_layers(estimate, plan.layers, plan.safety, weights)
-        return _draw(weights, plan.layers + 1, _branch(rng, _LAYER, local(Rng)))
+        return drawn_index(weights, plan.layers + 1, uniform(_branch(rng, _LAYER, local(Rng))))
 
     @allocating_kernel
     def choose(view: BaseView, moves: Moves, plan: Plan, rng: Rng) -> int:
