@@ -18,8 +18,8 @@ from seatview_training.networks.checkpoint import load_policy
 from seatview_training.networks.policy import NetworkPolicy
 from seatview_training.ppo import train
 from seatview_training.run_folder.callbacks import Update
-from seatview_training.studies.conduct import study
 from seatview_training.studies.result import Study
+from seatview_training.studies.study import study
 
 __all__ = [
     "NetworkPolicy",

@@ -20,7 +20,7 @@ from seatview_training.ppo import train
 from seatview_training.processes import is_leader
 from seatview_training.run_folder.curve import CURVE
 from seatview_training.run_folder.folder import stored_settings
-from seatview_training.studies.conduct import study
+from seatview_training.studies.study import study
 
 
 def train_command(

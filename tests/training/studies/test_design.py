@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from seatview.errors import InvalidInput
-from seatview_training.studies.conduct import study
 from seatview_training.studies.design import read_design
+from seatview_training.studies.study import study
 
 TOP = 'games = ["kuhn_poker"]\nseeds = 2\n'
 CLEAN = """format = 1

@@ -12,7 +12,7 @@ from seatview.errors import InvalidInput
 from seatview_training import preset, train
 from seatview_training.run_folder import run
 from seatview_training.studies import conduct, folder, reports, running, trainer
-from seatview_training.studies.conduct import study
+from seatview_training.studies.study import study
 from tests.training.runs import TINY, description, interrupt_after, same_weights
 
 STUDY = """games = "kuhn_poker"

@@ -7,7 +7,7 @@ from seatview.core import Array
 from seatview.engine.game import load_game
 from seatview_baselines.bots.dominoes.expert import LINES, variant_of
 from seatview_baselines.experts.lines import reward
-from seatview_baselines.experts.stakes import STAKES
+from seatview_baselines.experts.objectives import OBJECTIVES
 from seatview_training.experts.stages import train_stage
 
 _NETWORK = {"features": 2, "hidden": (32, 32), "move_hidden": (64, 64)}
@@ -20,7 +20,7 @@ def make(folder: Path, effort: float) -> None:
     start = None
     for name, deals in _DEALS.items():
         game = load_game(name)
-        win, points = (folder / variant_of(game) / stake for stake in STAKES)
+        win, points = (folder / variant_of(game) / objective for objective in OBJECTIVES)
         settings: dict[str, Any] = _NETWORK | {"entropy": 0.1, "entropy_end": 0.015}
         train_stage(game, LINES, win, deals * effort, start, (_points_ahead, 0.04), **settings)
         settings = _NETWORK | {"entropy": 0.6, "entropy_end": 0.2, "learning_rate": 1.5e-3}

@@ -21,7 +21,7 @@ from seatview.core.base import WIN
 from seatview.engine.tables import Tables
 from seatview.games.duel.rules import SEATS, State
 from seatview_baselines.bots.duel.expert import CHOICES, FILE, HIDDEN, NO_ACTION, action_of
-from seatview_baselines.bots.duel.inputs import INPUTS, Hints, describe, play_and_note
+from seatview_baselines.bots.duel.expert_features import INPUTS, Hints, describe, play_and_note
 from seatview_baselines.experts.arrays import save_arrays
 from seatview_baselines.experts.perceptron import LANES, flattened, forward
 from seatview_training.experts._perceptrons import layers_of, perceptron

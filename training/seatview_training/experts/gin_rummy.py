@@ -10,7 +10,7 @@ from seatview.core.base import POINTS, WIN
 from seatview.games.gin_rummy import SPEC
 from seatview.games.gin_rummy.rules import MAX_KNOCK, SEATS, State
 from seatview_baselines.bots.gin_rummy.expert import AFTERSTATES, MOST_BONUS
-from seatview_baselines.bots.gin_rummy.stakes import FAR
+from seatview_baselines.bots.gin_rummy.payoffs import FAR
 from seatview_training.experts._temporal_difference import Course, learn_values
 
 

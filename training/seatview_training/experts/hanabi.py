@@ -18,7 +18,7 @@ from seatview._support.console import progress_bar
 from seatview.core import Array
 from seatview.engine.tables import Tables
 from seatview_baselines.bots.hanabi.expert import WEIGHTS
-from seatview_baselines.bots.hanabi.figures import FIGURES, HIDDEN
+from seatview_baselines.bots.hanabi.expert_features import FIGURES, HIDDEN
 from seatview_baselines.bots.hanabi.lines import CRITIC_FIGURES, Networks
 from seatview_baselines.experts.arrays import save_arrays
 from seatview_baselines.experts.perceptron import flattened

@@ -21,7 +21,7 @@ from seatview.core.rng import derive, random_key
 from seatview.engine.kernels import kernels
 from seatview.games.hanabi import SPEC
 from seatview.games.hanabi.options import TURNS
-from seatview_baselines.bots.hanabi.figures import FIGURES, Sheet
+from seatview_baselines.bots.hanabi.expert_features import FIGURES, Sheet
 from seatview_baselines.bots.hanabi.lines import (
     CRITIC_FIGURES,
     Networks,

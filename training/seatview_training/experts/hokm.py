@@ -19,8 +19,8 @@ from seatview_baselines.bots.hokm import holders
 from seatview_baselines.bots.hokm.expert import LINES, tricks_ahead
 from seatview_baselines.experts.arrays import save_arrays
 from seatview_baselines.experts.lines import new_trace, play_lines
+from seatview_baselines.experts.objectives import OBJECTIVES
 from seatview_baselines.experts.perceptron import flattened
-from seatview_baselines.experts.stakes import STAKES
 from seatview_baselines.networks.checkpoint import load_network
 from seatview_training.experts._perceptrons import layers_of, perceptron
 from seatview_training.experts.stages import train_stage
@@ -35,7 +35,7 @@ _look = kernels(SPEC).look
 
 def make(folder: Path, effort: float) -> None:
     """At first every trick counts, even in a deal that is decided. The points start from the win."""
-    win, points = (folder / stake for stake in STAKES)
+    win, points = (folder / objective for objective in OBJECTIVES)
     settings: dict[str, Any] = _SETTINGS | {"entropy": 0.25, "entropy_end": 0.015, "learning_rate": 3e-3}
     train_stage("hokm", LINES, win, _DEALS * effort, shaping=(tricks_ahead, 0.8), **settings)
     settings = _SETTINGS | {"entropy": 0.04, "entropy_end": 0.015, "learning_rate": 3e-4}
@@ -48,7 +48,7 @@ def make(folder: Path, effort: float) -> None:
 def fit_holders(folder: Path, effort: float) -> None:
     """Learn who holds each card from the self-play of the network for the win."""
     game, batches = load_game("hokm"), max(round(_HOLDER_BATCHES * effort), 1)
-    network, tables = load_network(folder / STAKES[0], game), Tables(game, _HOLDER_DEALS)
+    network, tables = load_network(folder / OBJECTIVES[0], game), Tables(game, _HOLDER_DEALS)
     trace, rng = new_trace(network, LINES, _HOLDER_DEALS), np.random.default_rng(0)
     tables.seed(1)
     with own_torch(0, 1, torch.device("cpu")):

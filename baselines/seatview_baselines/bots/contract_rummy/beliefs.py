@@ -12,7 +12,7 @@ from seatview.core.rng import below, shuffle, uniform
 from seatview.games.contract_rummy.groups import FOURS, THREES, as_sets, less, pairs_and_threes
 from seatview.games.contract_rummy.rules import PACK, State
 from seatview.games.contract_rummy.view import View
-from seatview_baselines.bots.contract_rummy.figures import Survey, survey_table
+from seatview_baselines.bots.contract_rummy.expert_features import Survey, survey_table
 from seatview_baselines.bots.contract_rummy.heuristic import with_card
 from seatview_baselines.bots.contract_rummy.plans import value_of
 from seatview_baselines.bots.contract_rummy.prospects import (

@@ -12,7 +12,7 @@ from seatview_baselines.bot import Expert
 from seatview_baselines.bots._rummy.afterstates import BY_VALUE, Afterstates
 from seatview_baselines.bots._rummy.policy import AfterstatePolicy
 from seatview_baselines.bots.contract_rummy.beliefs import guess
-from seatview_baselines.bots.contract_rummy.figures import (
+from seatview_baselines.bots.contract_rummy.expert_features import (
     Row,
     Survey,
     describe_danger,
@@ -20,6 +20,7 @@ from seatview_baselines.bots.contract_rummy.figures import (
     survey_table,
 )
 from seatview_baselines.bots.contract_rummy.heuristic import best_add, has_goal, with_card
+from seatview_baselines.bots.contract_rummy.payoffs import payoff
 from seatview_baselines.bots.contract_rummy.plans import best_layout
 from seatview_baselines.bots.contract_rummy.prospects import (
     Prospects,
@@ -27,7 +28,6 @@ from seatview_baselines.bots.contract_rummy.prospects import (
     weigh_prospects,
     without_group,
 )
-from seatview_baselines.bots.contract_rummy.stakes import payoff
 
 
 @kernel

@@ -10,7 +10,7 @@ from seatview.games.dominoes.tiles import NUMBERS, TILES
 from seatview.games.dominoes.view import View
 from seatview_baselines.bot import Expert
 from seatview_baselines.experts.lines import LineRules
-from seatview_baselines.experts.stakes import StakesPolicy
+from seatview_baselines.experts.objectives import ByObjective
 
 LINES = LineRules(step, most_moves=2 * NUMBERS, most_decisions=TILES)
 NEARLY_THERE = 10  # points short of the target, which one ordinary win makes up
@@ -28,8 +28,8 @@ def variant_of(game: Game) -> str:
     return "draw" if game.rules.draw else "teams" if game.num_seats > 2 else "block"
 
 
-def _make(game: Game, folder: Path) -> StakesPolicy:
-    return StakesPolicy(game, folder / variant_of(game), points_matter, LINES)
+def _make(game: Game, folder: Path) -> ByObjective:
+    return ByObjective(game, folder / variant_of(game), points_matter, LINES)
 
 
 EXPERT = Expert("A network from self-play that reads the others' passes, draws and choices of end.", _make)

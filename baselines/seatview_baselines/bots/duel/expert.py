@@ -11,7 +11,7 @@ from seatview.engine.game import Game
 from seatview.games.duel.rules import AMBUSH, STRIKE, SWITCH, State
 from seatview.games.duel.view import View, replay
 from seatview_baselines.bot import Expert
-from seatview_baselines.bots.duel.inputs import INPUTS, Hints, benched, describe, play_and_note
+from seatview_baselines.bots.duel.expert_features import INPUTS, Hints, benched, describe, play_and_note
 from seatview_baselines.experts.perceptron import LANES, forward, stored_weights, weight_count
 from seatview_baselines.experts.weighing import WeighingPolicy
 

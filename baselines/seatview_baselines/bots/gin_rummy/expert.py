@@ -24,7 +24,7 @@ from seatview_baselines.bots._rummy.policy import AfterstatePolicy
 from seatview_baselines.bots.gin_rummy.beliefs import WAYS, Beliefs, completes, guess, melding, read_opponent
 from seatview_baselines.bots.gin_rummy.features import NEAR
 from seatview_baselines.bots.gin_rummy.levels import MATCHING, SAME_RANK, leave_upcard, top_value
-from seatview_baselines.bots.gin_rummy.stakes import FAR, payoff, plays_for_the_deal, to_go
+from seatview_baselines.bots.gin_rummy.payoffs import FAR, payoff, plays_for_the_deal, to_go
 from seatview_baselines.networks.features import Figure, figures
 
 MOST_BONUS = 60  # a larger one is played as this

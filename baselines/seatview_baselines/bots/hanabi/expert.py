@@ -11,7 +11,7 @@ from seatview.games.hanabi.view import View
 from seatview_baselines.bot import Expert
 from seatview_baselines.bots.hanabi import hat_moves
 from seatview_baselines.bots.hanabi.conventions import Notes, take_notes
-from seatview_baselines.bots.hanabi.figures import FIGURES, HIDDEN
+from seatview_baselines.bots.hanabi.expert_features import FIGURES, HIDDEN
 from seatview_baselines.bots.hanabi.lines import CRITIC_FIGURES, Networks
 from seatview_baselines.bots.hanabi.ranking import Candidates, rank_moves
 from seatview_baselines.bots.hanabi.simulators import HatSimulator, RankerSimulator

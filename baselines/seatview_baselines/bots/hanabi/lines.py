@@ -14,7 +14,7 @@ from seatview.games.hanabi.rules import State, step
 from seatview.games.hanabi.view import View
 from seatview_baselines.bots.hanabi.conventions import Notes, note_move, take_notes
 from seatview_baselines.bots.hanabi.counting import cards_needed
-from seatview_baselines.bots.hanabi.figures import HIDDEN, POSITION_FIGURES, Sheet, put_position
+from seatview_baselines.bots.hanabi.expert_features import HIDDEN, POSITION_FIGURES, Sheet, put_position
 from seatview_baselines.bots.hanabi.heuristic import Outlook, survey
 from seatview_baselines.bots.hanabi.ranking import Candidates, rank_moves
 from seatview_baselines.experts.perceptron import forward

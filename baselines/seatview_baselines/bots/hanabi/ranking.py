@@ -9,7 +9,7 @@ from seatview.core.base import MAX_ACTIONS
 from seatview.games.hanabi.actions import COLOR_HINT, meaning
 from seatview.games.hanabi.view import View
 from seatview_baselines.bots.hanabi.conventions import Notes
-from seatview_baselines.bots.hanabi.figures import (
+from seatview_baselines.bots.hanabi.expert_features import (
     FIGURES,
     HIDDEN,
     MOST_ROWS,

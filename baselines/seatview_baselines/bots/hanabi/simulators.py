@@ -7,7 +7,7 @@ import numpy as np
 from seatview._support.interrupts import stop_if_asked
 from seatview.core import Array, copy, driver, local
 from seatview.core.rng import derive
-from seatview_baselines.bots.hanabi.guessing import Guess, Model, suit_to_hats, suit_to_ranker
+from seatview_baselines.bots.hanabi.beliefs import Guess, Model, suit_to_hats, suit_to_ranker
 from seatview_baselines.bots.hanabi.lines import Networks, Table, line_length, line_value, read_table
 from seatview_baselines.search.improvement.beliefs import sample_worlds
 from seatview_baselines.search.improvement.simulator import Simulator

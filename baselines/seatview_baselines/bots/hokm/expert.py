@@ -15,8 +15,8 @@ from seatview.games.hokm.view import View
 from seatview_baselines.bot import Expert
 from seatview_baselines.bots.hokm import holders
 from seatview_baselines.experts.lines import LineRules, reward
+from seatview_baselines.experts.objectives import ByObjective, InLines
 from seatview_baselines.experts.perceptron import stored_weights, weight_count
-from seatview_baselines.experts.stakes import InLines, StakesPolicy
 from seatview_baselines.search.improvement.beliefs import sample_worlds
 
 _SHARP = 3  # with so few tricks to play, a line is worth its reward alone
@@ -60,7 +60,7 @@ def _worth(starts: Array, ends: Array, by_points: bool) -> Array:
 LINES = LineRules(_play_on, most_moves=HAND, most_decisions=CARDS + 1, worth=_worth)
 
 
-class HokmExpert(StakesPolicy):
+class HokmExpert(ByObjective):
     def __init__(self, game: Game, folder: Path) -> None:
         super().__init__(game, folder, points_matter, LINES)
         size = weight_count(holders.INPUTS, holders.HIDDEN, 1)

@@ -19,6 +19,11 @@ from seatview.games.contract_rummy.groups import (
 )
 from seatview.games.contract_rummy.rules import BUYING, PACK
 from seatview.games.contract_rummy.view import View, open_ends
+from seatview_baselines.bots.contract_rummy.payoffs import (
+    match_chance,
+    plays_for_the_deal,
+    plays_for_the_match,
+)
 from seatview_baselines.bots.contract_rummy.plans import NEXT_TO, ONE_APART, best_layout, value_of
 from seatview_baselines.bots.contract_rummy.prospects import (
     Prospects,
@@ -30,11 +35,6 @@ from seatview_baselines.bots.contract_rummy.prospects import (
     survey_supply,
     unseen_copies,
     weigh_prospects,
-)
-from seatview_baselines.bots.contract_rummy.stakes import (
-    match_chance,
-    plays_for_the_deal,
-    plays_for_the_match,
 )
 from seatview_baselines.networks.features import Figure, figures
 

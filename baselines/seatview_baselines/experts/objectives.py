@@ -24,10 +24,10 @@ from seatview_baselines.policies import MixedPolicy
 from seatview_baselines.search.improvement.simulator import Simulator
 from seatview_baselines.search.pimc import shortlister
 
-STAKES = "win", "points"
+OBJECTIVES = "win", "points"
 
 
-class StakesPolicy(MixedPolicy):
+class ByObjective(MixedPolicy):
     """It asks the network that suits the rules and the score.
 
     Args:
@@ -48,13 +48,15 @@ class StakesPolicy(MixedPolicy):
     ) -> None:
         super().__init__(game, "expert")
         self.folder, self._points_matter, self.rules, self._greedy = folder, points_matter, rules, greedy
-        self.networks = for_win, for_points = tuple(load_network(folder / stake, game) for stake in STAKES)
+        self.networks = for_win, for_points = tuple(
+            load_network(folder / objective, game) for objective in OBJECTIVES
+        )
         if not for_win.features or for_win.features is not for_points.features:
             raise InvalidInput(f"The networks in {folder} must be of the kind moves, with the same features.")
         self._features = for_win.features
 
     def softened(self) -> MixedPolicy:
-        return StakesPolicy(self.game, self.folder, self._points_matter, self.rules, greedy=False)
+        return ByObjective(self.game, self.folder, self._points_matter, self.rules, greedy=False)
 
     def simulator(self) -> type[Simulator]:
         return InLines
@@ -64,12 +66,12 @@ class StakesPolicy(MixedPolicy):
         contexts = np.empty((len(views), width(features.Context)), np.float32)
         decisions = new_decisions(contexts, width(features.Move), int(np.count_nonzero(masks)))
         describe = _describer(self.game.spec, features, self._points_matter)
-        listed, stakes = np.empty_like(masks), np.zeros(len(views), np.int64)
-        if not describe(views, masks, listed, decisions, stakes):
+        listed, objectives = np.empty_like(masks), np.zeros(len(views), np.int64)
+        if not describe(views, masks, listed, decisions, objectives):
             raise InvalidInput(WRONG_MASK)
         logits, chances = np.zeros(masks.shape, np.float32), np.zeros(masks.shape)
-        for stake, network in enumerate(self.networks):
-            if len(rows := np.flatnonzero(stakes == stake)):
+        for objective, network in enumerate(self.networks):
+            if len(rows := np.flatnonzero(objectives == objective)):
                 write_logits(network.network, decisions, rows, logits)
         if not masked_softmax(logits, listed, self._greedy, chances):
             raise InvalidInput(f"The networks in {self.folder} give numbers that are not finite.")
@@ -79,7 +81,7 @@ class StakesPolicy(MixedPolicy):
 class InLines(Simulator):
     """It plays the worlds out with the one network that suits the objective."""
 
-    player: StakesPolicy
+    player: ByObjective
 
     def outcomes(self, worlds: Array, moves: Array, key: int) -> tuple[Array, int]:
         network, rules = self.player.networks[self.by_points], self.player.rules
@@ -99,7 +101,7 @@ def _describer(
     )
 
     @driver
-    def describe(views: Array, masks: Array, listed: Array, decisions: Decisions, stakes: Array) -> bool:
+    def describe(views: Array, masks: Array, listed: Array, decisions: Decisions, objectives: Array) -> bool:
         """False if a mask does not fit its view."""
         moves, first = local(Moves), 0
         for row in range(len(views)):
@@ -111,7 +113,7 @@ def _describer(
             if moves.count > 1:
                 decisions.first[row], decisions.counts[row] = first, moves.count
                 write_decision(views[row], moves, decisions, row)
-                first, stakes[row] = first + moves.count, points_matter(views[row])
+                first, objectives[row] = first + moves.count, points_matter(views[row])
         return True
 
     return guarded(game, describe)
