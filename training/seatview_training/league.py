@@ -17,7 +17,7 @@ from seatview_training.rollout import Rollouts
 
 # A response wants the best reply, so nothing holds it back from one.
 _UNREGULARISED = {"entropy_end": 0.0, "magnet": 0.0, "reference": None, "proximal": 0.0, "clone": None}
-_HASTE = 2.5  # it must learn faster than the learner changes
+_LEARNING_RATE_FACTOR = 2.5  # it must learn faster than the learner changes
 
 
 class League:
@@ -31,7 +31,7 @@ class League:
         of_a_response = replace(
             settings,
             **_UNREGULARISED,  # type: ignore[arg-type]
-            learning_rate=min(_HASTE * settings.learning_rate, 1),
+            learning_rate=min(_LEARNING_RATE_FACTOR * settings.learning_rate, 1),
             minibatch=max(settings.minibatch // 2, 1),
             entropy=RESPONSE_ENTROPY,
             seed=derive(settings.seed, "league"),

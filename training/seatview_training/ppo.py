@@ -16,10 +16,10 @@ from seatview_training.assembly import assemble, is_compiled
 from seatview_training.compiled.learner import CompiledLearner
 from seatview_training.config.presets import preset
 from seatview_training.config.settings import Settings
+from seatview_training.demonstrations import Demonstrations
 from seatview_training.experience import Experience
 from seatview_training.league import League
 from seatview_training.learner import Learner, Schedule
-from seatview_training.lessons import Lessons
 from seatview_training.networks.policy import policy_of
 from seatview_training.networks.sizes import check_fits
 from seatview_training.processes import Processes, join
@@ -60,7 +60,7 @@ def train(
     with join(settings.device) as processes, own_torch(settings.seed, torch_threads, processes.device):
         check_fits(loaded, settings, processes.device)
         learner, games = assemble(loaded, settings, processes)
-        lessons = Lessons.of(learner, games, check=not resume)
+        demonstrations = Demonstrations.of(learner, games, check=not resume)
         league = League(loaded, learner, games, processes) if settings.league else None
         with (
             Run(out, loaded, learner, games, processes, resume, on_update) as run,
@@ -71,8 +71,8 @@ def train(
                 rng = np.random.default_rng(derive(settings.seed, "update", run.updates, processes.rank))
                 seed_torch(int(rng.integers(2**63)), processes.device)
                 cloning = settings.clone is not None and spent < settings.clone_share
-                if cloning and lessons:
-                    with lessons.lesson(rng) as played:
+                if cloning and demonstrations:
+                    with demonstrations.sample(rng) as played:
                         metrics = update(learner, played, processes, spent, cloning)
                 else:
                     metrics = update(learner, games.collect(rng, cloning), processes, spent, cloning)

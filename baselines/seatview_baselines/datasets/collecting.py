@@ -27,7 +27,7 @@ from seatview_baselines.datasets.columns import metadata, size_of
 from seatview_baselines.datasets.dataset import Dataset, load_dataset
 from seatview_baselines.datasets.output import Output
 from seatview_baselines.datasets.pages import pages
-from seatview_baselines.datasets.playing import Record, Source, play
+from seatview_baselines.datasets.playing import Source, Trajectories, play
 from seatview_baselines.loading import load
 from seatview_baselines.outside.agent import Agent, Host
 
@@ -88,13 +88,13 @@ def collect(
         Workers(max(workers, min(terms.concurrency, deals, MAX_THREADS)) if hosts else workers) as crew,
     ):
         source = Source(loaded, playing, *seating, terms, hosts)
-        for record in _records(source, deals, crew):
-            for rows in pages(source, record, prompter):
+        for played in _chunks(source, deals, crew):
+            for rows in pages(source, played, prompter):
                 output.add(rows)
                 report(rows["episode"][-1] / deals, f"{output.decisions:,} decisions")
             forfeits, first_foul = (
-                forfeits + len(record.fouls),
-                first_foul or min(record.fouls.values(), default=""),
+                forfeits + len(played.fouls),
+                first_foul or min(played.fouls.values(), default=""),
             )
         if not output.decisions:
             raise PolicyError(f"Every episode was forfeited before its first move. {first_foul}")
@@ -129,11 +129,11 @@ def _hosts(policies: Sequence[Policy], concurrency: int) -> Iterator[dict[Agent,
         }
 
 
-def _records(source: Source, deals: int, crew: Workers) -> Iterator[Record]:
+def _chunks(source: Source, deals: int, crew: Workers) -> Iterator[Trajectories]:
     begun, size = 0, 1
     if not source.hosts:  # a few episodes tell how many fit in the memory that a chunk may have
-        yield (record := play(source, range(begun := min(_FIRST_CHUNK, deals))))
-        size = min(max(_CHUNK_BYTES * begun // size_of(record.moves), 1), _LARGEST_CHUNK)
+        yield (played := play(source, range(begun := min(_FIRST_CHUNK, deals))))
+        size = min(max(_CHUNK_BYTES * begun // size_of(played.moves), 1), _LARGEST_CHUNK)
     spans = (range(first, min(first + size, deals)) for first in range(begun, deals, size))
-    for _, record in crew.run((span, partial(play, source, span)) for span in spans):
-        yield record
+    for _, played in crew.run((span, partial(play, source, span)) for span in spans):
+        yield played

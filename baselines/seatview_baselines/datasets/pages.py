@@ -12,17 +12,17 @@ from seatview.engine.world import World
 from seatview.language import Prompter
 from seatview.replays.history import History, follow
 from seatview_baselines.datasets.columns import COLUMNS, MASK, PAGE_BYTES, Rows
-from seatview_baselines.datasets.playing import Record, Source
+from seatview_baselines.datasets.playing import Source, Trajectories
 
 _TEXT_ROWS = 64  # in a page; late in a match, a prompt is long
 _NOBODY = -1  # the seat of a forfeit, which pays but has no row
 
 
-def pages(source: Source, record: Record, prompter: Prompter | None) -> Iterator[Rows]:
+def pages(source: Source, played: Trajectories, prompter: Prompter | None) -> Iterator[Rows]:
     """By episode, and within one in the order of play. The wide columns are made a page at a time."""
     game, before = source.game, Tables(source.game, 1)
-    before.states = record.moves["state"].view(before.states.dtype)
-    order, narrow = _narrow_columns(source, record, before)
+    before.states = played.moves["state"].view(before.states.dtype)
+    order, narrow = _narrow_columns(source, played, before)
     prompts = prompter and _prompts(source, narrow, prompter)
     size = _TEXT_ROWS if prompts else PAGE_BYTES // (4 * game.observation_size + game.num_actions)
     for first in range(0, len(order), size):
@@ -34,20 +34,20 @@ def pages(source: Source, record: Record, prompter: Prompter | None) -> Iterator
         yield {name: rows[name].astype(COLUMNS[name], copy=False) for name in COLUMNS if name in rows}
 
 
-def _narrow_columns(source: Source, record: Record, before: Tables) -> tuple[Array, Rows]:
+def _narrow_columns(source: Source, played: Trajectories, before: Tables) -> tuple[Array, Rows]:
     """The moves that get a row, in order, and their columns of one value."""
-    order = record.moves["row"].argsort(kind="stable")
-    moves = {name: column[order] for name, column in record.moves.items() if name != "state"}
+    order = played.moves["row"].argsort(kind="stable")
+    moves = {name: column[order] for name, column in played.moves.items() if name != "state"}
     seats = np.where(moves["action"] < 0, _NOBODY, before.to_move(order))
     rows = _credit(moves["row"], seats, moves["paid"]) | {
         **{name: moves[name] for name in ("policy", "action", "probability")},
-        "episode": record.episodes.start + moves["row"],
+        "episode": played.episodes.start + moves["row"],
         "seat": seats,
     }
-    if record.fouls:
+    if played.fouls:
         order, rows = order[seats != _NOBODY], {name: each[seats != _NOBODY] for name, each in rows.items()}
     if source.terms.on_illegal == "forfeit":
-        rows["forfeited"] = np.isin(rows["episode"], list(record.fouls))
+        rows["forfeited"] = np.isin(rows["episode"], list(played.fouls))
     return order, rows | {"action_name": np.array(source.game.action_names, object)[rows["action"]]}
 
 

@@ -46,7 +46,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Record:
+class Trajectories:
     """The moves of some finished episodes, as they came. An action below 0 is a forfeit."""
 
     episodes: range
@@ -56,7 +56,7 @@ class Record:
     """By episode, why it was forfeited."""
 
 
-def play(source: Source, episodes: range) -> Record:
+def play(source: Source, episodes: range) -> Trajectories:
     with ExitStack() as leaving:
         return _Play(source, episodes, leaving).run()
 
@@ -68,7 +68,7 @@ class _Play:
         self._log = Log(self._tables, []) if source.hosts else None
         self._fouls: dict[int, str] = {}
 
-    def run(self) -> Record:
+    def run(self) -> Trajectories:
         source, tables, moves = self._source, self._tables, []
         streams = [self._stream(seat) for seat in range(source.game.num_seats)]
         places = [(seat, self._mover(policy, seat), policy, own) for seat, policy, own in self._places()]
@@ -88,7 +88,7 @@ class _Play:
                 moves.append(move | {"probability": probabilities, "paid": paid[rows]})
                 if self._log:
                     self._log.actions.append(int(actions[0]))
-        return Record(self._episodes, joined(moves), self._fouls)
+        return Trajectories(self._episodes, joined(moves), self._fouls)
 
     def _places(self) -> Iterator[tuple[int, Policy, Array]]:
         """Each seat with each policy that has it, and in which games. A mixture draws once for a game."""

@@ -39,31 +39,33 @@ class Player(NamedTuple):
 class Pairing:
     players: tuple[Player, Player]
     """They learn against each other, the first one first."""
-    judges: tuple[Player, Player]
+    response_game: tuple[Player, Player]
     """A policy in both seats, and a responder who knows its seat and whose payoff is the exploitability."""
 
     @property
     def confuses_seats(self) -> bool:
-        """Whether the seats have different roles and yet share observations. Then the judges learn."""
-        return self.players is self.judges
+        """Whether seats with different roles share observations. Then the response game is solved."""
+        return self.players is self.response_game
 
 
 def pair_up(tree: Tree) -> Pairing:
-    """The first mover and the other, as in OpenSpiel; or failing that the two seats; or else the judges."""
+    """The first mover and the other, as in OpenSpiel; failing that the seats; or else the response game."""
     size = 1 + tree.obs["action_mask"].size
     own, other = tree.endings.astype(np.int64)
     # The responder has a second copy of the sequences for seat 1.
     responses = np.concatenate([own, np.where(other == EMPTY, EMPTY, other + size - 1)])
     halves = np.concatenate([-tree.payoffs, tree.payoffs]) / SEATS
-    judges = _players(tree, np.concatenate([other, own]), responses, halves)
+    response_game = _players(tree, np.concatenate([other, own]), responses, halves)
 
     if _share_a_state(tree, own, other) and not _is_symmetric(tree, size):
-        return Pairing(judges, judges)
+        return Pairing(response_game, response_game)
     swapped = tree.openers == 1
     first, second = np.where(swapped, other, own), np.where(swapped, own, other)
     if _share_a_state(tree, first, second):
-        return Pairing(_players(tree, own, other, tree.payoffs), judges)
-    return Pairing(_players(tree, first, second, np.where(swapped, -tree.payoffs, tree.payoffs)), judges)
+        return Pairing(_players(tree, own, other, tree.payoffs), response_game)
+    return Pairing(
+        _players(tree, first, second, np.where(swapped, -tree.payoffs, tree.payoffs)), response_game
+    )
 
 
 def _is_symmetric(tree: Tree, size: int) -> bool:

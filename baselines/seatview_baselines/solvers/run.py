@@ -86,13 +86,13 @@ class Run:
         self.iterations = until
 
     def _measure(self) -> None:
-        policy, responder = self.pairing.judges
+        policy, responder = self.pairing.response_game
         self.exploitability = max(0.0, best_payoff(responder, policy, self._weights()[policy.sequences]))
         self.floor = self._floor() if self.pairing.confuses_seats else 0.0
 
     def _floor(self) -> float:
         """No policy loses less to a best response than the best policy loses to the responder's average."""
-        return max(0.0, -best_payoff(*self.pairing.judges, self.learners[1].average))
+        return max(0.0, -best_payoff(*self.pairing.response_game, self.learners[1].average))
 
     def _weights(self) -> Array:
         """The average plan, by the tree's sequences. Players that share a state are equals, and pool it."""

@@ -1,4 +1,4 @@
-"""The gradient of the loss in `ppo.py`, worked out by hand."""
+"""The gradient of the loss in `ppo.py`, in closed form."""
 
 from typing import NamedTuple
 

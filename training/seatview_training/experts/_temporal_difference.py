@@ -31,7 +31,7 @@ _LONGEST_DEAL = 2**12  # in decisions, with room to spare
 _REPLAY = 12  # rollouts that are kept, since the decisions of one come from few deals
 _MINIBATCH, _STEPS = 1024, 24  # for each rollout
 _LEAST_SPREAD = 0.15  # of a figure, so that a rare one is not scaled up without bound
-_WHIM = 0.01  # how often a seat makes any of its choices, so that the values of bad ones stay known
+_EPSILON = 0.01  # how often a seat makes any of its choices, so that the values of bad ones stay known
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,7 +149,7 @@ def _play(
 def _explore(appraisal: Appraisal, temperature: float, rng: Rng) -> int:
     """A choice by the softmax of the values, or now and then any."""
     values, length = appraisal.values, appraisal.choices.count
-    if uniform(rng) < _WHIM:
+    if uniform(rng) < _EPSILON:
         return below(rng, length)
     highest, chosen, mass = values[appraisal.best], 0, 0.0
     for index in range(length):

@@ -23,7 +23,7 @@ from seatview_baselines.bots.hanabi.lines import CRITIC_FIGURES, Networks
 from seatview_baselines.experts.arrays import save_arrays
 from seatview_baselines.experts.perceptron import flattened
 from seatview_training.experts._perceptrons import layers_of, perceptron
-from seatview_training.experts.hanabi_lines import Lessons, collect
+from seatview_training.experts.hanabi_lines import Examples, collect
 
 ROUNDS, GAMES = 80, 1000  # at effort 1, and in a round
 _CRITIC_ALONE, _HEURISTIC_PLAYS = 0.1, 0.25  # shares of the rounds
@@ -64,17 +64,17 @@ def make(folder: Path, effort: float) -> None:
         rounds = max(round(ROUNDS * effort), 2)
         games = max(round(ROUNDS * GAMES * effort / rounds), 1)
         ranker, critic = _Learner(FIGURES), _Learner(CRITIC_FIGURES)
-        playing, recent = ranker.weights(), deque[Lessons](maxlen=_REMEMBERED)
+        playing, recent = ranker.weights(), deque[Examples](maxlen=_REMEMBERED)
         table = Tables(seatview.load("hanabi"), 1).states
         for number in range(rounds):
             done = number / rounds
             if done >= _HEURISTIC_PLAYS:
                 playing = ranker.weights()
-            lessons, score = collect(
+            examples, score = collect(
                 table, Networks(playing, critic.weights()), games, done >= _CRITIC_ALONE, number
             )
-            recent.append(lessons)
-            joined = Lessons(*(torch.from_numpy(np.concatenate(part)) for part in zip(*recent, strict=True)))
+            recent.append(examples)
+            joined = Examples(*(torch.from_numpy(np.concatenate(part)) for part in zip(*recent, strict=True)))
             rate = _LEARNING_RATE * (1 - done)
             critic.learn(joined.positions, joined.returns, rate)
             ranker.learn(joined.pairs, joined.gains, rate)

@@ -48,7 +48,7 @@ _LINE = TURNS + 1
 _begin = kernels(SPEC).begin
 
 
-class Lessons(NamedTuple):
+class Examples(NamedTuple):
     positions: Any
     returns: Any
     """Less the `ceiling`."""
@@ -80,7 +80,7 @@ def _main_line(line: Array, first: int, ranker: Array, rng: Rng) -> int:
 
 @driver
 def _collect(
-    states: Array, line: Array, networks: Networks, games: int, key: int, lessons: Lessons
+    states: Array, line: Array, networks: Networks, games: int, key: int, examples: Examples
 ) -> tuple[int, int, float]:
     rng, sheet, values = local(Rng), local(Sheet), local_array(np.float64, _LINE)
     rng.position, positions, pairs, total = key, 0, 0, 0.0
@@ -96,8 +96,8 @@ def _collect(
         for turn in range(last - 1, first - 1, -1):
             table, candidates = line[turn].table, line[turn].candidates
             values[turn] = value(table, networks.critic, sheet)
-            copy_items(lessons.positions[positions], sheet.figures)
-            lessons.returns[positions] = ahead - ceiling(table)
+            copy_items(examples.positions[positions], sheet.figures)
+            examples.returns[positions] = ahead - ceiling(table)
             ahead += (1 - _LAMBDA) * (values[turn] - ahead)
             positions += 1
 
@@ -105,27 +105,29 @@ def _collect(
             for other in range(candidates.count):
                 trails = candidates.scores[made] - candidates.scores[other]
                 is_tried = other != made and uniform(rng) < _TIED * np.exp(-trails / _CLOSE) + _ANY_MOVE
-                if not is_tried or pairs == len(lessons.gains):
+                if not is_tried or pairs == len(examples.gains):
                     continue
                 gain = line_value(table, candidates.actions[other], turns, networks)[0]
                 gain += TRUST * (candidates.shortfalls[other] - candidates.shortfalls[made])
-                lessons.gains[pairs] = gain - values[min(turn + turns, last)]
-                copy_items(lessons.pairs[pairs, 0], candidates.sheet.figures[made * FIGURES :])
-                copy_items(lessons.pairs[pairs, 1], candidates.sheet.figures[other * FIGURES :])
+                examples.gains[pairs] = gain - values[min(turn + turns, last)]
+                copy_items(examples.pairs[pairs, 0], candidates.sheet.figures[made * FIGURES :])
+                copy_items(examples.pairs[pairs, 1], candidates.sheet.figures[other * FIGURES :])
                 pairs += 1
     return positions, pairs, total / games
 
 
-def collect(states: Array, networks: Networks, games: int, compare: bool, seed: int) -> tuple[Lessons, float]:
-    """The lessons of some games under the rules of `states[0]`, and their mean score.
+def collect(
+    states: Array, networks: Networks, games: int, compare: bool, seed: int
+) -> tuple[Examples, float]:
+    """The examples of some games under the rules of `states[0]`, and their mean score.
 
     There are pairs only with `compare`.
     """
     shapes = (TURNS, CRITIC_FIGURES), (TURNS,), (compare * _MOST_PAIRS, 2, FIGURES), (compare * _MOST_PAIRS,)
-    room = Lessons(*(np.empty((games * rows, *rest), np.float32) for rows, *rest in shapes))
+    room = Examples(*(np.empty((games * rows, *rest), np.float32) for rows, *rest in shapes))
     positions, pairs, mean = _collect(
         states, Turn.zeros(_LINE), networks, games, derive(seed, "hanabi"), room
     )
-    return Lessons(
+    return Examples(
         room.positions[:positions], room.returns[:positions], room.pairs[:pairs], room.gains[:pairs]
     ), mean

@@ -52,20 +52,20 @@ def fit_holders(folder: Path, effort: float) -> None:
     trace, rng = new_trace(network, LINES, _HOLDER_DEALS), np.random.default_rng(0)
     tables.seed(1)
     with own_torch(0, 1, torch.device("cpu")):
-        judge = perceptron(holders.INPUTS, holders.HIDDEN, 1)
-        optimiser = torch.optim.Adam(judge.parameters())
+        classifier = perceptron(holders.INPUTS, holders.HIDDEN, 1)
+        optimiser = torch.optim.Adam(classifier.parameters())
         for batch in range(batches):
             tables.begin(tables.rows)
             count = play_lines(network, LINES, tables.states, np.full(_HOLDER_DEALS, NONE), trace)[1]
             undecided = np.flatnonzero(trace.states["tricks"][:count].max(axis=1) < TRICKS_TO_WIN)
             clues, seats = _examples(states_at(trace.states, rng.choice(undecided, _HOLDER_POSITIONS)))
-            logits = judge(torch.from_numpy(holders.as_floats(clues))).squeeze(2)
+            logits = classifier(torch.from_numpy(holders.as_floats(clues))).squeeze(2)
             logits = logits.masked_fill(torch.from_numpy(clues["rough"] == 0), -torch.inf)
             optimiser.zero_grad()
             cross_entropy(logits, torch.from_numpy(seats)).backward()
             optimiser.param_groups[0]["lr"] = 0.02 * (1 - batch / batches)
             optimiser.step()
-    save_arrays(folder / holders.FILE, {"holders": flattened(layers_of(judge))})
+    save_arrays(folder / holders.FILE, {"holders": flattened(layers_of(classifier))})
 
 
 def _examples(states: Array) -> tuple[Array, Array]:

@@ -7,8 +7,8 @@ import torch
 
 from seatview.engine.game import Game
 from seatview_training.assembly import assemble
+from seatview_training.demonstrations import Demonstrations
 from seatview_training.league import League
-from seatview_training.lessons import Lessons
 from seatview_training.networks.policy import policy_of
 from seatview_training.networks.sizes import check_fits
 from seatview_training.processes import Processes, join
@@ -27,7 +27,7 @@ def check_cells(cells: Iterable[Cell], runs_here: bool) -> None:
                     check_fits(game, settings, processes.device)
             small = replace(settings, num_envs=min(settings.num_envs, 2), device="cpu", threads=1)
             learner, games = assemble(game, small, here := Processes(torch.device("cpu")))
-            Lessons.of(learner, games)
+            Demonstrations.of(learner, games)
             if settings.league:
                 League(game, learner, games, here)
             Scorer(game, replace(settings, score_exploitability=False))

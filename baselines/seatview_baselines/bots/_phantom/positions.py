@@ -20,7 +20,7 @@ FAILURE = CELLS  # in place of a cell: a try that fails and ends the turn
 OVER = -1  # in place of a position
 ON_TURN = bit(CELLS)  # see `Graph.beliefs`
 
-Figure: TypeAlias = Annotated[float, Storage(np.float64)]
+Double: TypeAlias = Annotated[float, Storage(np.float64)]
 
 _SIZES = np.array([count(cells) for cells in range(CELL_SETS)])
 
@@ -38,7 +38,7 @@ class Position(Record):
 class Edge(Record):
     target: Medium
     cell: Medium
-    reward: Figure  # of the seat that moves
+    reward: Double  # of the seat that moves
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import numpy as np
 from seatview.core import Array, Large, Record, array, count, kernel, without
 from seatview.games._phantom.boards import ALL_CELLS, CELLS
 from seatview_baselines.bots._phantom.fits import add_failures, sequence_of
-from seatview_baselines.bots._phantom.positions import Figure
+from seatview_baselines.bots._phantom.positions import Double
 
 
 class Racer(Record):
@@ -19,8 +19,8 @@ class Racer(Record):
     stops: Annotated[Array, array(np.int64, CELLS)]
     hit_before: Annotated[Array, array(np.float64, CELLS + 2)]  # [k] the weight that hits in k tries or fewer
     choices: Large  # the tries before its last, which is forced
-    reach: Figure
-    reward: Figure  # if it hits first
+    reach: Double
+    reward: Double  # if it hits first
 
 
 @kernel

@@ -16,7 +16,7 @@ from seatview.engine.tables import Tables
 from seatview.games._phantom.boards import ALL_CELLS, CELL_SETS, CELLS
 from seatview.games._phantom.rules import PLACE, State, note_try
 from seatview_baselines.bot import Ask
-from seatview_baselines.bots._phantom.positions import Figure
+from seatview_baselines.bots._phantom.positions import Double
 
 NO_STATE = -1
 _ROWS_PER_CALL = 4096
@@ -24,8 +24,8 @@ _CELL_BITS = 4
 
 
 class Sequence(Record):
-    weight: Figure  # the probability that the policy makes all its tries, if the other seat allows
-    value: Figure  # what the games that end with it pay this seat, times the weights of the other's sequences
+    weight: Double  # the probability that the policy makes all its tries, if the other seat allows
+    value: Double  # what the games that end with it pay this seat, times the weights of the other's sequences
     if_placed: Medium  # the seat's next information state
     if_found: Medium
 
@@ -33,7 +33,7 @@ class Sequence(Record):
 class Knowledge(Record):
     """An information state, while its layer is worked on."""
 
-    reach: Figure
+    reach: Double
     tries: Large  # the cells, four bits each, with the first lowest
     placed: Small
     found: Small

@@ -12,7 +12,7 @@ from seatview._support.interrupts import stop_if_asked
 from seatview.core import Array, Large, Record, bit, copy, driver, kernel, local_array
 from seatview.games._phantom.boards import CELLS, SEATS
 from seatview_baselines.bots._phantom.fits import Fit, add_failures, credit, sequence_of
-from seatview_baselines.bots._phantom.positions import FAILURE, OVER, Edge, Figure, Graph, Position
+from seatview_baselines.bots._phantom.positions import FAILURE, OVER, Double, Edge, Graph, Position
 from seatview_baselines.bots._phantom.races import Racer, pay_hits, time_hits
 from seatview_baselines.bots._phantom.sequences import Sequence
 
@@ -31,8 +31,8 @@ class Turn(Record):
     stop: Large
     next_first: Large  # and its list after the edge
     next_stop: Large
-    others_reach: Figure
-    owed: Figure  # to each sequence of the other, by the endings of this turn
+    others_reach: Double
+    owed: Double  # to each sequence of the other, by the endings of this turn
 
 
 def fill_values(

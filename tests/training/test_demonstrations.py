@@ -12,7 +12,7 @@ import seatview_baselines as baselines
 from seatview.errors import InvalidInput
 from seatview_training import preset, train
 from seatview_training.assembly import assemble
-from seatview_training.lessons import Lessons
+from seatview_training.demonstrations import Demonstrations
 from seatview_training.processes import Processes
 from tests.training.runs import EVERYTHING, TINY, interrupt_after, same_weights, trained
 
@@ -43,7 +43,7 @@ def agreement(agent, dataset):
 def a_lesson(file, game=GAME, **changes):
     settings = preset(game, **TINY | changes, clone=file, compiled=False)
     learner, games = assemble(seatview.load(game), settings, Processes(torch.device("cpu")))
-    with Lessons.of(learner, games).lesson(np.random.default_rng(0)) as played:
+    with Demonstrations.of(learner, games).sample(np.random.default_rng(0)) as played:
         return played, games.reward_scale
 
 

@@ -36,25 +36,25 @@ class _Play(NamedTuple):
     """By row, what its seat went on to earn."""
 
 
-class Lessons:
-    """Each has about as many decisions as a rollout has moves, in whole trajectories drawn at random."""
+class Demonstrations:
+    """A dataset to clone. Each sample is of whole trajectories, with about as many rows as a rollout."""
 
     def __init__(self, learner: Learner, games: Rollouts) -> None:
         self._learner, self._settings = learner, learner.settings
         self._game, self._reward_scale = games.batch.game, games.reward_scale
 
     @classmethod
-    def of(cls, learner: Learner, games: Rollouts, check: bool = True) -> "Lessons | None":
+    def of(cls, learner: Learner, games: Rollouts, check: bool = True) -> "Demonstrations | None":
         """None unless `clone` names a dataset. With `check` it is read now, and otherwise if it is needed."""
         if not names_a_dataset(learner.settings.clone):
             return None
-        lessons = cls(learner, games)
+        demonstrations = cls(learner, games)
         if check:
-            _ = lessons._play
-        return lessons
+            _ = demonstrations._play
+        return demonstrations
 
     @contextmanager
-    def lesson(self, rng: np.random.Generator) -> Iterator[Experience]:
+    def sample(self, rng: np.random.Generator) -> Iterator[Experience]:
         """Inside, the learner is ready to learn from what this gives."""
         play, game, settings = self._play, self._game, self._settings
         total, wanted = len(play.starts) - 1, settings.learner_envs * settings.rollout
