@@ -22,7 +22,7 @@ from seatview_baselines.search.improvement.policy import Search
 from seatview_baselines.solvers.table_policy import TablePolicy
 
 # Our own policies keep their seeded play, so an edit to their source must not void a folder's saved work.
-# They count with the fixed hashes that their files had in version 0.1.0.
+# Those of version 0.1.0 count with the hashes that their files had then, and later ones add nothing.
 _OWN_CODE = {
     "BatchPolicy.act": "c6326b73bedd5aa1efc76e15e8bf366f9e1735834f919bc2897bf8d2fb134998",
     "RandomPolicy": "c6326b73bedd5aa1efc76e15e8bf366f9e1735834f919bc2897bf8d2fb134998",
@@ -106,11 +106,8 @@ def _files_under(folder: Path) -> Iterator[Path]:
 
 def _hash_of_source(code: Any) -> bytes:
     package = str(getattr(code, "__module__", "")).partition(".")[0]
-    if (
-        package in ("seatview_baselines", "seatview_training")
-        and getattr(code, "__qualname__", "") in _OWN_CODE
-    ):
-        return bytes.fromhex(_OWN_CODE[code.__qualname__])
+    if package in ("seatview_baselines", "seatview_training"):
+        return bytes.fromhex(_OWN_CODE.get(getattr(code, "__qualname__", ""), ""))
     try:
         return _hash_of_file(Path(inspect.getfile(code)))
     except (TypeError, OSError):

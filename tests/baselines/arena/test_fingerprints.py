@@ -1,12 +1,15 @@
 """Saved work is used again only while all the files behind a policy stay as they were."""
 
+import inspect
 import shutil
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import seatview
 import seatview_baselines as baselines
+from seatview_baselines.arena import fingerprints
 from seatview_baselines.arena.fingerprints import fingerprint
 from seatview_baselines.experts import shipped as experts
 from seatview_baselines.experts.arrays import load_arrays, save_arrays
@@ -43,6 +46,17 @@ def test_it_covers_the_files_of_a_network(form, tmp_path, monkeypatch):
     with (folder / "policy.json").open("a") as file:
         file.write("\n")
     assert of(given, game) != before
+
+
+@pytest.mark.parametrize("given", ["heuristic", "expert", "search"])
+def test_an_upgrade_that_edits_our_own_source_keeps_it(given, tmp_path, monkeypatch):
+    policy = baselines.load(given, KUHN)
+    before = fingerprint("name", given, policy)
+    (edited := tmp_path / "edited.py").write_text("# A new comment.")
+    monkeypatch.setattr(
+        fingerprints, "inspect", SimpleNamespace(getfile=lambda code: inspect.getfile(code) and edited)
+    )
+    assert fingerprint("name", given, policy) == before
 
 
 def test_the_first_versions_agents_keep_its_fingerprints():
