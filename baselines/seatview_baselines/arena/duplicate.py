@@ -200,7 +200,10 @@ def play_chunk(
     warm_up: bool = False,
     record: bool = False,
 ) -> Outcomes:
-    """Play these deals under each seating in turn. `warm_up` keeps compiling out of the times."""
+    """Play these deals under each seating in turn. `warm_up` keeps compiling out of the times.
+
+    Nothing here calls it: it stays for programs written for version 0.1.0.
+    """
     contest = replace(_contest_of(game, seatings, tested, seed), warm_up=warm_up, record=record)
     return Outcomes.of(contest, play_seatings(contest, deals))
 
@@ -225,7 +228,10 @@ def step_between(one: Policy, other: Policy, alike: bool, seatings: int) -> floa
 
 
 def own_figures(chunk: Outcomes) -> tuple[Array, Array]:
-    """Under those seatings: the policy's share of the wins, and its lead in points, in each deal."""
+    """Under those seatings: the policy's share of the wins, and its lead in points, in each deal.
+
+    Nothing here calls it: it stays for programs written for version 0.1.0.
+    """
     return np.trace(chunk.wins, axis1=1, axis2=2) / chunk.wins.shape[2], own_lead(chunk.scores)
 
 

@@ -17,7 +17,7 @@ MAX_DEALS = 20_000  # each of their games is a file
 
 
 class RecordedTables(Tables):
-    """`replays` gives the games since the last `begin`, which must be of all rows."""
+    """It keeps each game's `actions` since the last `begin`, which must be of all rows."""
 
     def begin(self, rows: Array) -> None:
         super().begin(rows)
@@ -31,6 +31,7 @@ class RecordedTables(Tables):
                 self.actions[row].append(action)
 
     def replays(self) -> list[Replay]:
+        """Those games. Nothing here calls it: it stays for programs written for version 0.1.0."""
         return [
             Replay.of(self.game, self._starts[row : row + 1], actions, self.states["forfeit"][row].item())
             for row, actions in enumerate(self.actions)

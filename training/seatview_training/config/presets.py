@@ -13,7 +13,10 @@ _IN_MATCHES = {"reward": "points"}
 
 
 def preset_of(name: str) -> Preset:
-    """That of a registered game."""
+    """That of a registered game.
+
+    Nothing here calls it: it stays for programs written for version 0.1.0.
+    """
     return preset_for(find_spec(name)) if name in game_names() else Preset({})
 
 

@@ -73,7 +73,10 @@ def play_span(contest: Contest, deals: range) -> Played | Fault:
 
 
 def play_pair(game: Game, policy: Policy, opponent: Policy, seed: int, deals: range) -> Played | Fault:
-    """The very games that `evaluate` plays under the default terms."""
+    """The very games that `evaluate` plays under the default terms.
+
+    Nothing here calls it: it stays for programs written for version 0.1.0.
+    """
     policies = {POLICY: policy, OPPONENT: opponent}
     return play_span(Contest(game, policies, pair_lineup(game, False), seed, warm_up=True), deals)
 
