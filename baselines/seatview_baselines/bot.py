@@ -39,10 +39,14 @@ class NoParams(Record):
 
 @dataclass(frozen=True, eq=False)
 class BotSpec:
+    """A compiled bot, as a game lists it in `Baselines.bots`. `load` makes a policy of it."""
+
     doc: str
+    """A line about it, which `available` gives."""
     choose: Callable[[Any, Moves, Any, Rng], int]
     """A kernel, (view, moves, params, rng). It is asked only when there are two moves or more."""
     Params: type[Record] = NoParams
+    """A record of its options. The kernel gets their values as `params`."""
     defaults: Mapping[str, Any] = field(default_factory=dict)
     """In place of those that `Params` declares."""
     cannot_play: Callable[[Game], str | None] = lambda game: None
@@ -66,6 +70,7 @@ class Expert:
     """A game's strongest fast policy."""
 
     doc: str
+    """A line about it, which `available` gives."""
     make: Callable[[Game, Path], MixedPolicy]
     """(game, folder) The folder holds what the game's recipe has made, if it needs anything."""
     cannot_play: Callable[[Game], str | None] = lambda game: None
@@ -90,6 +95,7 @@ class Baselines:
     bots: Mapping[str, BotSpec] = field(default_factory=dict)
     """A bot here replaces a general one of the same name."""
     solver: Solver | None = None
+    """Values the small worlds of `pimc` exactly, in place of a playout."""
     playout_bot: BotSpec | None = None
     """Plays out the worlds of a search, in place of `heuristic`."""
     shortlist: Callable[[Any, Moves, Rng], None] | None = None
@@ -107,6 +113,7 @@ class Baselines:
     exploitability: Callable[[Game, Ask, Progress], Measured] | None = None
     """(game, ask, report) An exact method of the game's own, in place of the walk over its whole tree."""
     expert: Expert | None = None
+    """The baseline `expert`, which `search` improves by default."""
     retrace: Callable[[Any, Rng, Any, Moves], None] | None = None
     """A kernel, (world, rng, past, moves), with which `search` reads the moves made so far.
 

@@ -38,11 +38,15 @@ from seatview_baselines.unseated import Unseated
 
 
 def load(policy: Any, game: GameLike, **options: Any) -> Policy:
-    """A policy for this game, from a name, a checkpoint or solution folder, `module:attribute` or an object.
+    """A policy for this game, from whatever names or makes one.
 
-    Options may follow the name, as in `"pimc(samples=100)"`, or come as keywords. It also takes
-    a program, `"cmd:python my_bot.py"`, a language model, `"text(model=my_models:ask)"`, and a mixture,
-    `"mixture(heuristic=3, random=1)"` or `{"heuristic": 3, "random": 1}`.
+    Args:
+        policy: A baseline's name, with options if you like, as in `"pimc(samples=100)"`; a checkpoint or
+            solution folder; `module:attribute`; or an object. Or a program, `"cmd:python my_bot.py"`; a
+            language model, `"text(model=my_models:ask)"`; or a mixture, `"mixture(heuristic=3, random=1)"` or
+            `{"heuristic": 3, "random": 1}`.
+        game: A name, with options if you like, or a loaded game.
+        **options: The policy's options, besides any that follow its name.
     """
     loaded = load_game(game)
     if isinstance(policy, os.PathLike):

@@ -47,11 +47,21 @@ class BatchPolicy(BasePolicy):
     """A policy without memory, whose `act` is `act_batch` on one row."""
 
     def act(self, obs: Observation, rng: np.random.Generator) -> int:
-        """A legal action for the seat that has this observation."""
+        """A legal action for the seat that has this observation.
+
+        Args:
+            obs: The dict of `observation` and `action_mask`, for one seat.
+            rng: The source of its random choices.
+        """
         return int(self._choose(*self._unpack(obs, batched=False), draw_keys(rng, 1))[0])
 
     def act_batch(self, obs: Observation, rng: np.random.Generator) -> Array:
-        """One for each row of the same dict with a leading axis."""
+        """A legal action for each row of a batch.
+
+        Args:
+            obs: The dict of `observation` and `action_mask`, with a leading axis.
+            rng: The source of its random choices.
+        """
         observations, masks = self._unpack(obs, batched=True)
         return self._choose(observations, masks, draw_keys(rng, len(masks)))
 
@@ -64,7 +74,11 @@ class MixedPolicy(BatchPolicy):
     """A policy whose probability of each action is known."""
 
     def probabilities(self, obs: Observation) -> Array:
-        """The chance that `act` takes each action, for one observation or a batch."""
+        """The probability that `act` takes each action.
+
+        Args:
+            obs: The dict of `observation` and `action_mask`, for one seat or with a leading axis.
+        """
         masks: Any = obs.get("action_mask") if isinstance(obs, Mapping) else None
         is_listed = isinstance(masks, list | tuple)
         batched = any(hasattr(row, "__len__") for row in masks) if is_listed else np.ndim(masks) > 1
@@ -133,7 +147,13 @@ class RecurrentPolicy(BasePolicy):
     def act_with_memory(
         self, obs: Observation, memory: Array, rng: np.random.Generator
     ) -> tuple[Array, Array]:
-        """A legal action for each row of a batch, and the memory for its next turn."""
+        """A legal action for each row of a batch, and the memory for its next turn.
+
+        Args:
+            obs: The dict of `observation` and `action_mask`, with a leading axis.
+            memory: float32 [n, memory_size], as `step` takes it.
+            rng: The source of its random choices.
+        """
         return self._advance(*self._unpack(obs, batched=True), memory, rng)
 
     def reset(self) -> None:
@@ -141,7 +161,12 @@ class RecurrentPolicy(BasePolicy):
         self._own_memory = np.zeros_like(self._own_memory)
 
     def act(self, obs: Observation, rng: np.random.Generator) -> int:
-        """A legal action for the one seat that has had every observation since `reset`."""
+        """A legal action for the one seat that has had every observation since `reset`.
+
+        Args:
+            obs: The dict of `observation` and `action_mask`, for one seat.
+            rng: The source of its random choices.
+        """
         actions, self._own_memory = self._advance(*self._unpack(obs, batched=False), self._own_memory, rng)
         return int(actions[0])
 

@@ -41,13 +41,23 @@ _registered: dict[tuple[str | None, str], Entry] = {}
 
 
 def register(name: str, factory: Factory, game: str | None = None) -> None:
-    """Give a name to the policies that `factory(game, **options)` makes, in one game or in all."""
+    """Give a policy a name that `load` and the commands take.
+
+    Args:
+        name: The name. A shipped baseline keeps its own, apart from `expert`, `search` and `challenge`.
+        factory: `factory(game, **options)` makes the policy. The first line of its docstring describes it.
+        game: The name of the one game that it plays. By default it is offered in all.
+    """
     doc = (factory.__doc__ or "").strip().partition("\n")[0]
     _registered[game and plain(game), plain(name)] = Entry(doc, factory)
 
 
 def available(game: GameLike) -> dict[str, str]:
-    """The names that `load` takes for this game under its options, each with a line about it."""
+    """The names that `load` takes for this game under its options, each with a line about it.
+
+    Args:
+        game: A name, with options if you like, or a loaded game.
+    """
     loaded = load_game(game)
     return {name: entry.doc for name, entry in entries(loaded).items() if entry.plays(loaded)}
 

@@ -15,6 +15,8 @@ _COMPETITIVE = "win_share", "win_share_ci", "wins", "par", "ratings", "ratings_c
 
 @dataclass(frozen=True)
 class CooperativeReport(Report):
+    """What every result of a cooperative game has besides. It has no win shares and no ratings."""
+
     kind: str = field(default="cooperative", init=False)
     least_points: int
     """A game that ends with this score is lost."""

@@ -20,8 +20,11 @@ class Difference:
     """A's figure less B's, at the same table on the same deal."""
 
     mean: float
+    """Over all deals."""
     ci: Interval
+    """Its 95% interval."""
     within_noise: bool
+    """Whether the interval holds zero."""
     deals_to_settle: int | None
     """How many deals would show a true difference of this size four times in five. None if it is zero."""
 
@@ -44,15 +47,20 @@ class Difference:
 
 @dataclass(frozen=True)
 class Comparison(Report):
-    """Intervals are 95%, over deals."""
+    """What `compare` returns: how much better A does than B. Intervals are 95%, over deals."""
 
     a: str
+    """The name of policy A."""
     b: str
+    """The name of policy B."""
     others: str
+    """The name of the policy on the remaining sides."""
     identical_play: bool
     """Whether swapping A and B never changed how a deal ended."""
     points: Difference
+    """A's points less B's."""
     wins: Difference
+    """A's win share less B's."""
 
     def to_dict(self) -> dict[str, Any]:
         """Ready for JSON. Each difference gives four keys, such as `points` and `points_ci`."""
@@ -81,11 +89,12 @@ class Comparison(Report):
 
 @dataclass(frozen=True)
 class StakesComparison(StakesReport, Comparison):
-    """In a game for stakes, the points alone say who is better."""
+    """What `compare` returns in a game for stakes, where the points alone say who is better."""
 
     milli_stakes: float | None
     """The difference in points, in thousandths of the stake. None if the game names no stake."""
     milli_stakes_ci: Interval | None
+    """Its 95% interval."""
 
     def _figures(self) -> list[str]:
         points, wins = self.points, self.wins
@@ -102,16 +111,23 @@ class CooperativeComparison(CooperativeReport):
     """The score that A reaches, and that B reaches in its place. Intervals are 95%, over deals."""
 
     a: str
+    """The name of policy A."""
     b: str
+    """The name of policy B."""
     others: str | None
     """Who has the other seats. None if each plays with copies of itself."""
     identical_play: bool
     """Whether B in place of A never changed how a deal ended."""
     a_points: float
+    """A's mean score."""
     a_points_ci: Interval
+    """Its 95% interval."""
     b_points: float
+    """B's mean score."""
     b_points_ci: Interval
+    """Its 95% interval."""
     points: Difference
+    """A's score less B's, paired by deal."""
 
     def to_dict(self) -> dict[str, Any]:
         """Ready for JSON. The difference gives four keys, such as `points` and `points_ci`."""

@@ -39,14 +39,19 @@ class Result(Report):
     """How `policy` did against `opponent`. Intervals are 95%, over deals."""
 
     policy: str
+    """The name of the policy that was scored."""
     opponent: str
+    """The name of the policy on the other sides."""
     par: float
     """The win share of a policy that is as good as its opponent."""
     win_share: float
+    """The share of the games that it won. The winners of a tie divide the win."""
     win_share_ci: Interval
+    """Its 95% interval."""
     points: float
     """The mean of the side's own points less the mean of the other sides'. Net points stand as they are."""
     points_ci: Interval
+    """Its 95% interval."""
 
     def __str__(self) -> str:
         (low, high), (fewest, most) = self.win_share_ci, self.points_ci
@@ -65,6 +70,7 @@ class StakesResult(StakesReport, Result):
     milli_stakes: float | None
     """The points in thousandths of the stake, such as mbb/hand. None if the game names no stake."""
     milli_stakes_ci: Interval | None
+    """Its 95% interval."""
 
     def __str__(self) -> str:
         lines = [
@@ -81,14 +87,21 @@ class CooperativeResult(CooperativeReport):
     """How `policy` did with `opponent` in the other seats. Intervals are 95%, over deals."""
 
     policy: str
+    """The name of the policy that was scored."""
     opponent: str
+    """The name of the policy in the other seats."""
     points: float
     """The mean score."""
     points_ci: Interval
+    """Its 95% interval."""
     perfect_share: float
+    """The share of the games that scored `most_points`."""
     perfect_share_ci: Interval
+    """Its 95% interval."""
     lost_share: float
+    """The share of the games that scored `least_points`."""
     lost_share_ci: Interval
+    """Its 95% interval."""
 
     def __str__(self) -> str:
         share = "  {:7} {:6.1%}  (95%: {:.1%} to {:.1%}; games that score {:,})".format

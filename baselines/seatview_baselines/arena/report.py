@@ -20,16 +20,26 @@ _TERMS = "partner", "on_illegal", "timeout", "conduct"
 
 @dataclass(frozen=True)
 class Report:
+    """What every result of `evaluate`, `compare` and `tournament` says about how it was made."""
+
     game: str
+    """The game, with the options that are not its defaults."""
     game_id: str
+    """Its name and version, such as `dominoes-v0`."""
     rules: dict[str, Any]
+    """The value of every option."""
     deals: int
+    """How many were dealt. With `match=True` each is a whole match."""
     games: int
     """Each deal is played once under each seating."""
     seed: int
+    """It decided the deals and the policies' random streams."""
     partner: str | None = field(default=None, kw_only=True)
+    """The name of the partner, if there was one."""
     on_illegal: str = field(default="raise", kw_only=True)
+    """`raise` or `forfeit`."""
     timeout: float | None = field(default=None, kw_only=True)
+    """The seconds that a policy had for a move, if there was a limit."""
     conduct: dict[str, Conduct] | None = field(default=None, kw_only=True)
     """Forfeits and invalid replies, by the argument that named the policy, or in a tournament by its name.
 

@@ -22,6 +22,8 @@ def is_for_stakes(game: Game, all_in_equity: bool) -> bool:
 
 @dataclass(frozen=True, kw_only=True)
 class StakesReport(Report):
+    """What every result of a game for stakes, such as poker, has besides."""
+
     kind: str = field(default="stakes", init=False)
     stake: tuple[str, int] | None
     """The name and size of the unit in which results are published, if the game has one."""

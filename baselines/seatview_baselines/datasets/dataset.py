@@ -39,11 +39,15 @@ class Dataset:
     """A file that `collect` has written. It goes wherever a path does, as in `pandas.read_parquet`."""
 
     path: Path
+    """The Parquet file."""
     game: Game
+    """The game that was played, with its options."""
     policies: tuple[str, ...]
+    """The names of those that played. It is empty if the file has lost its metadata."""
     decisions: int
     """The number of rows."""
     columns: tuple[str, ...]
+    """The names of those that the file has."""
 
     def batches(self, size: int = 4096, columns: Sequence[str] | None = None) -> Iterator[Rows]:
         """Its rows in order, as NumPy arrays by column, without reading the whole file into memory.

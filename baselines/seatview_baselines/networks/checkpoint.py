@@ -32,10 +32,13 @@ _OPTIONS = ("greedy", "network")
 def load_policy(
     folder: str | os.PathLike[str], game: GameLike | None = None, /, **options: Any
 ) -> TrainedPolicy:
-    """The policy in a checkpoint folder, for its own game or one that differs in `match` or `reward`.
+    """The policy in a checkpoint folder.
 
-    The option `greedy` overrides the stored choice between the likeliest move and a sampled one. For a
-    network of your own, `network` gives its class, or `module:attribute`. Only that needs torch.
+    Args:
+        folder: As `train` wrote it.
+        game: By default the one that it was trained in. Another may differ in `match` or `reward`.
+        **options: `greedy` overrides the stored choice between the likeliest move and a sampled one. For a
+            network of your own, `network` gives its class, or `module:attribute`. Only that needs torch.
     """
     for name in options.keys() - set(_OPTIONS):
         raise unknown("checkpoint option", name, _OPTIONS)

@@ -21,10 +21,15 @@ from seatview_baselines.networks.decisions import GROUP, Decisions, claim_room, 
 _USUAL_MOVES = 16  # of a decision; a batch with more is described twice
 
 Figure: TypeAlias = Annotated[float, Storage(np.float32)]
+"""The type of one input of a network, as a member of `Features.Context` or `Features.Move`."""
 
 
 def figures(count: int) -> Storage:
-    """Storage for several: `phase: Annotated[Array, figures(3)]`."""
+    """Storage for an array of `Figure`, as in `phase: Annotated[Array, figures(3)]`.
+
+    Args:
+        count: The length of the array.
+    """
     return array(np.float32, count)
 
 
@@ -33,6 +38,7 @@ class Features:
     """Two records of figures, each roughly from -1 to 1. Checkpoints depend on every one of them."""
 
     version: int
+    """A checkpoint stores it. Any change to a figure makes a new version."""
     Context: type[Record]
     """Of the position."""
     Move: type[Record]

@@ -20,8 +20,12 @@ Logits = Callable[[Observation], Any]
 def from_logits(game: GameLike, logits: Logits, *, greedy: bool = True, name: str = "network") -> MixedPolicy:
     """A policy that plays the legal action with the highest logit, or draws from their softmax.
 
-    `logits` takes the observation dict with a leading axis, and returns an array or a torch tensor of shape
-    [n, num_actions]. Q-values serve too. The entries of illegal actions are ignored.
+    Args:
+        game: A name, with options if you like, or a loaded game.
+        logits: A function from the observation dict, with a leading axis, to an array or a torch tensor of
+            shape [n, num_actions]. Q-values serve too. The entries of illegal actions are ignored.
+        greedy: Play the highest. If false, draw from the softmax.
+        name: Its name in reports.
     """
     if not callable(logits):
         raise InvalidInput(f"logits must be a function of the observation dict, not {shown(logits)}.")

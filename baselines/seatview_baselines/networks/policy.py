@@ -55,7 +55,14 @@ class _HasNetwork:
 
 
 class NetworkPolicy(_HasNetwork, MixedPolicy):
-    """It samples its move, or with `greedy` plays the likeliest."""
+    """A trained network as a policy, such as `train` and `load_policy` return.
+
+    Args:
+        game: The game that it plays.
+        network: A torch module or a compiled network. It is not copied.
+        greedy: Play the likeliest move. If false, sample one.
+        name: Its name in reports.
+    """
 
     def __init__(self, game: Game, network: Any, greedy: bool, name: str) -> None:
         super().__init__(game, name)

@@ -18,6 +18,8 @@ MIXED: dict[str, Any] = {"magnet": 0.3, "magnet_rate": 0.01, "entropy_end": 0.02
 
 @dataclass(frozen=True)
 class Preset:
+    """How to train in one game: the settings that suit it, and the features that its networks read."""
+
     settings: Mapping[str, Any] | Callable[[Any], Mapping[str, Any]]
     """Changes to the defaults, or a function from the rules to them."""
     features: Features | None = None

@@ -30,7 +30,9 @@ class Solution:
     """A game's approximate equilibrium. `str` gives its figures, and `table()` its policy."""
 
     game: Game
+    """The game that was solved."""
     algorithm: str
+    """`cfr`, `cfr+`, `dcfr` or `pcfr+`."""
     policy: TablePolicy
     """The average strategy, as a policy with `probabilities`."""
     exploitability: float
@@ -38,12 +40,15 @@ class Solution:
     value: float
     """The mean reward of the seat that moves first, with `policy` in both seats."""
     iterations: int
+    """How many have been run, those before a resume included."""
     seconds: float
     """Spent on the iterations and their checks. Building the tree is not counted."""
     information_states: int
+    """How many the game has, counted as OpenSpiel does."""
     floor: float | None
     """None, unless the views do not tell seats with different roles apart: no policy is less exploitable."""
     budget: Budget
+    """The `iterations`, `minutes` and `target` at which the run was to stop."""
     progress: Mapping[str, Array] = field(repr=False)
     """What a run needs to go on: `LEARNED`, the `checks` so far, and a digest of the `tree`."""
 

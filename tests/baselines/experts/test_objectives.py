@@ -135,14 +135,14 @@ def test_a_folder_with_other_networks_is_refused(tmp_path):
         baselines.load("expert", "dominoes", folder=tmp_path)
 
 
-def test_the_recipe_of_dominoes_makes_an_expert_for_every_variant_and_stake(tmp_path):
+def test_the_recipe_of_dominoes_makes_an_expert_for_every_variant_and_objective(tmp_path):
     pytest.importorskip("seatview_training.experts.dominoes").make(tmp_path, 0.01)
     for name in *DOMINOES, "dominoes(reward=points)":
         made = baselines.load("expert", name, folder=tmp_path)
         assert baselines.evaluate(name, made, "heuristic", 1000, seed=0).win_share_ci[0] > 0.53
 
 
-def test_the_recipe_of_hokm_makes_an_expert_for_both_stakes(tmp_path):
+def test_the_recipe_of_hokm_makes_an_expert_for_both_objectives(tmp_path):
     pytest.importorskip("seatview_training.experts.hokm").make(tmp_path, 0.005)
     for name in "hokm", "hokm(reward=points)":
         made = baselines.load("expert", name, folder=tmp_path)

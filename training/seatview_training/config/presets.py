@@ -28,5 +28,10 @@ def suited_to(game: Game) -> Mapping[str, Any]:
 
 
 def preset(game: GameLike, /, **changes: Any) -> Settings:
-    """The settings that suit a game, with these changes."""
+    """The settings that suit a game, with these changes.
+
+    Args:
+        game: A name, with options if you like, or a loaded game.
+        **changes: Any of the fields of `Settings`.
+    """
     return layered(suited_to(load_game(game)), changes)

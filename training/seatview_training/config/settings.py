@@ -33,7 +33,7 @@ _PYTHON_WORD = re.compile(r"^([\w \t-]+=[ \t]*)(true|false|none)\b", re.IGNORECA
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """A policy here is whatever `seatview_baselines.load` takes."""
+    """Every setting of a training run. A policy here is whatever `seatview_baselines.load` takes."""
 
     minutes: float | None = None
     """Stop after this long. With no budget of either kind, after 2 minutes."""
@@ -293,7 +293,11 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def read_settings(file: str | os.PathLike[str]) -> dict[str, Any]:
-    """The changes in a TOML file, checked, for `preset(game, **changes)`."""
+    """The changes in a TOML file, checked, for `preset(game, **changes)`.
+
+    Args:
+        file: A TOML file of settings, such as a run's `settings.toml`.
+    """
     path = user_path(file)
     changes = read_toml(path)
     check_format(str(path), changes.pop("format", FORMAT), FORMAT)

@@ -74,9 +74,13 @@ class Study:
     """The result of `study`."""
 
     out: str
+    """The folder of its runs and reports."""
     seeds: tuple[int, ...]
+    """Those with which every variant was trained."""
     rows: tuple[Row, ...]
+    """One for each variant in each game, with its `mean`, `ci`, and the last `values` of its seeds."""
     failures: tuple[Failure, ...]
+    """The runs that are left out, each with its `game`, `variant`, `seed` and `cause`."""
 
     def to_dict(self) -> dict[str, Any]:
         """Ready for JSON."""

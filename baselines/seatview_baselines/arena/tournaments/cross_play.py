@@ -17,15 +17,23 @@ class CrossPlayMatrices(CooperativeReport):
     """
 
     policies: list[str]
+    """The names of the entrants, in the order given."""
     points: Matrix
     """The mean score."""
     points_ci: Intervals
+    """Their 95% intervals."""
     perfect_share: Matrix
+    """The shares of the games that scored `most_points`."""
     perfect_share_ci: Intervals
+    """Their 95% intervals."""
     lost_share: Matrix
+    """The shares of the games that scored `least_points`."""
     lost_share_ci: Intervals
+    """Their 95% intervals."""
     failures: list[Failure]
+    """The pairings that a policy ended by an error or an illegal move."""
     ms_per_move: list[float | None] = field(compare=False)
+    """Each policy's mean time for a move, in milliseconds."""
 
     def titles(self) -> dict[str, str]:
         """By each of the `FIGURES`."""

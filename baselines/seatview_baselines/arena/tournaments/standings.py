@@ -37,26 +37,36 @@ class Failure:
 
 @dataclass(frozen=True)
 class Standings(Report):
-    """Lists follow `policies`, and matrices are row against column. A failed pairing gives None.
+    """The fields of a `Tournament`.
 
+    Lists follow `policies`, and matrices are row against column. A failed pairing gives None.
     Intervals are 95%, over deals.
     """
 
     policies: list[str]
+    """The names of the entrants, in the order given."""
     par: float
+    """The win share of a policy that is as good as its opponent."""
     win_share: Matrix
+    """The row's share of the wins, alone on one side with the column on all the others."""
     win_share_ci: Intervals
+    """Their 95% intervals."""
     points: Matrix
+    """The row's mean lead in points in those games."""
     points_ci: Intervals
+    """Their 95% intervals."""
     ratings: list[float | None]
     """On the Elo scale, with a mean of zero."""
     ratings_ci: list[Interval | None]
+    """Their 95% intervals."""
     sweeps: list[tuple[str, str]]
     """Each winner and loser of a sweep, whose gap in rating has no upper bound."""
     cycles: list[list[str]]
     """In each, every policy beats the next, and the last beats the first."""
     failures: list[Failure]
+    """The pairings that a policy ended by an error or an illegal move."""
     ms_per_move: list[float | None] = field(compare=False)
+    """Each policy's mean time for a move, in milliseconds."""
 
     def ranking(self) -> list[int]:
         """Indices into `policies`: the highest rating first, and the unrated last."""
@@ -115,6 +125,7 @@ class StakesStandings(StakesReport, Standings):
     milli_stakes: Matrix | None
     """The points in thousandths of the stake, such as mbb/hand. None if the game names no stake."""
     milli_stakes_ci: Intervals | None
+    """Their 95% intervals."""
 
     @staticmethod
     def points_text(points: float) -> str:
