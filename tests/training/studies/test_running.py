@@ -11,7 +11,8 @@ import pytest
 from seatview.errors import InvalidInput
 from seatview_training import preset, train
 from seatview_training.run_folder import run
-from seatview_training.studies import conduct, folder, reports, running, trainer
+from seatview_training.studies import folder, reports, running, trainer
+from seatview_training.studies.design import read_design
 from seatview_training.studies.study import study
 from tests.training.runs import TINY, description, interrupt_after, same_weights
 
@@ -104,7 +105,7 @@ def test_a_worker_without_the_folder_gets_the_run_and_sends_it_back(file, traine
     expected = study(file(), whole)
     interrupt_after(2, monkeypatch)
     with pytest.raises(KeyboardInterrupt):
-        train("kuhn_poker", ppo_run(parts), conduct.read_design(file()).cells[0].settings, progress=False)
+        train("kuhn_poker", ppo_run(parts), read_design(file()).cells[0].settings, progress=False)
     with folder.claim(parts):
         monkeypatch.setattr(running, "has_token", lambda *_: False)
     with ThreadPoolExecutor(1) as executor:

@@ -141,6 +141,8 @@ def _is_small(world: State) -> bool:
     return held <= 2 * HAND and not (world.rules.draw and world.stock_count > RESERVE)
 
 
+_solve = exact_value(SPEC, _moves_in)
+
 BASELINES = Baselines(
     bots={
         "heaviest": BotSpec("Plays the legal tile with the most pips.", heaviest),
@@ -154,7 +156,7 @@ BASELINES = Baselines(
             cannot_play=_classic_limits,
         ),
     },
-    solver=Solver(_is_small, exact_value(SPEC, _moves_in)),
+    solver=Solver(_is_small, _solve),
     expert=EXPERT,
     retrace=retrace,
     search_defaults={
