@@ -116,6 +116,8 @@ def test_the_examples_run(page, tmp_path, monkeypatch, cli):
                     file.write_text(toml, "utf-8")
             if words[0] == "train" and "--out" not in words:  # or two within a second would share a folder
                 words += ["--out", tempfile.mkdtemp(dir=tmp_path)]
+            if words[0] == "study" and "study(" not in page.read_text("utf-8"):  # Python would resume it
+                words += ["--steps", "64"]
             status, _, complaint = cli(*scaled_down(words))
             assert status == 0, f"{text}\n{complaint}"
 

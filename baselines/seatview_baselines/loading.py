@@ -33,8 +33,11 @@ from seatview_baselines.outside.program import program_policy, typed_command
 from seatview_baselines.outside.text import typed_text_policy
 from seatview_baselines.registry import LATER_NAMES, available, entries
 from seatview_baselines.solvers.folder import holds_solution, solution_folder
+from seatview_baselines.solvers.solution import Solution
 from seatview_baselines.solvers.solution import load_policy as load_solution
 from seatview_baselines.unseated import Unseated
+
+_AS_A_MODEL = "Give a model as text_policy(model), or as text: text(model=module:attribute)."
 
 
 def load(policy: Any, game: GameLike, **options: Any) -> Policy:
@@ -73,7 +76,7 @@ def load(policy: Any, game: GameLike, **options: Any) -> Policy:
     if is_import(name):
         return _adopt(_import(name), loaded, options)
     problem = unknown(f"{loaded.name} policy", name, available(loaded))
-    raise InvalidInput(f"{problem} Or give a checkpoint folder, or module:attribute.")
+    raise InvalidInput(f"{problem} Or give a checkpoint folder, module:attribute, or a program as cmd:...")
 
 
 def _is_path(text: str) -> bool:
@@ -143,16 +146,15 @@ class _Function:
 def _adopt(thing: Any, game: Game, options: dict[str, Any]) -> Policy:
     """Take a policy, a bare `act(obs, rng)`, or a class or function that makes a policy."""
     if inspect.isfunction(thing) and not options and _is_a_model(thing):
-        raise InvalidInput(
-            f"{thing.__name__} looks like a language model, and not a policy. "
-            "Give text_policy(model), or as text: text(model=module:attribute)."
-        )
+        raise InvalidInput(f"{thing.__name__} looks like a language model, and not a policy. {_AS_A_MODEL}")
     if inspect.isclass(thing) or inspect.isroutine(thing):
         thing = _build(thing, game, options)
     elif options:
         raise InvalidInput(f"The policy {policy_name(thing)} is already made, so it takes no options.")
     if isinstance(thing, Mapping | list | tuple) and not (hasattr(thing, "act") or is_recurrent(thing)):
         thing = mixture(thing)
+    if isinstance(thing, Solution):
+        thing = thing.policy
     if isinstance(thing, Unseated):
         thing = thing.seat(game)
     if not (callable(getattr(thing, "act", None)) or is_recurrent(thing)):
@@ -171,6 +173,7 @@ def _is_a_model(function: Any) -> bool:
 
 
 def _build(maker: Any, game: Game, options: dict[str, Any]) -> Any:
+    hint = ""
     try:
         parameters = inspect.signature(maker).parameters
         needed = [
@@ -186,11 +189,15 @@ def _build(maker: Any, game: Game, options: dict[str, Any]) -> Any:
         ):
             return _Function(maker, maker.__name__)
         if needed:
-            return maker(game, **options)
+            if inspect.isfunction(maker) and needed != ["game"]:
+                hint = f" A function of one argument is called with the game, to make a policy. {_AS_A_MODEL}"
+            if isinstance(made := maker(game, **options), str):
+                raise InvalidInput(f"{maker.__name__} returned {shown(made)}, which is not a policy.{hint}")
+            return made
         return maker(**options, **({"game": game} if "game" in parameters else {}))
     except SeatviewError:
         raise
     except POLICY_FAILURES as error:
         raise InvalidInput(
-            f"Cannot make a policy from {maker.__name__}: {describe_failure(error)}"
+            f"Cannot make a policy from {maker.__name__}: {describe_failure(error)}{hint and '.' + hint}"
         ) from error

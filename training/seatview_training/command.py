@@ -10,8 +10,10 @@ from seatview._support.console import asides_to_stderr, print_json, print_report
 from seatview._support.files import user_path
 from seatview._support.interrupts import termination_interrupts
 from seatview._support.naming import command_line, merge_options
+from seatview.engine.game import Game, as_typed
 from seatview.errors import InvalidInput
 from seatview_baselines.arena.cluster import cluster_executor
+from seatview_baselines.registry import available
 from seatview_training.config.flags import read_changes, read_opponents
 from seatview_training.config.presets import suited_to
 from seatview_training.config.settings import layered, read_settings
@@ -76,11 +78,11 @@ def train_command(
             train(loaded, folder, settings, resume=resume)
     except KeyboardInterrupt:
         if (folder / DESCRIPTION).exists() and is_leader():
-            again = command_line(["seatview", "train", str(loaded), "--out", str(folder), "--resume"])
+            again = command_line(["seatview", "train", as_typed(loaded), "--out", str(folder), "--resume"])
             print(f"The agent so far is saved in {folder}. To go on: {again}", file=sys.stderr)
         raise
     if is_leader():
-        _report(str(loaded), folder, json)
+        _report(loaded, folder, json)
 
 
 def study_command(
@@ -118,16 +120,19 @@ def study_command(
     return 1 if result.failures else 0
 
 
-def _report(game: str, folder: Path, json: bool) -> None:
+def _report(game: Game, folder: Path, json: bool) -> None:
     description = read_description(folder)
     if json:
         print_json({"out": str(folder), **description})
         return
-    summary = "Trained for {steps:,} steps, in {episodes:,} games and {seconds:.0f} s."
+    summary = (
+        "Trained for {steps:,} steps, in {episodes:,} games and {seconds:.1f} s, not counting the compiling."
+    )
     print(summary.format(**description["training"]))
     policy = os.path.join(os.curdir, folder) if len(folder.parts) == 1 else str(folder)  # no baseline's name
     if source := description["network"].get("source"):
         policy += f"(network={source})"
-    print(f"Score it:  {command_line(['seatview', 'eval', game, policy, 'heuristic'])}")
+    opponent = "heuristic" if "heuristic" in available(game) else "random"
+    print(f"Score it:  {command_line(['seatview', 'eval', as_typed(game), policy, opponent])}")
     print(f"Its curve: {folder / CURVE}")
     print(f"Its log:   {command_line(['tensorboard', '--logdir', str(folder)])}")

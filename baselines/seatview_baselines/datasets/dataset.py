@@ -49,6 +49,9 @@ class Dataset:
     columns: tuple[str, ...]
     """The names of those that the file has."""
 
+    def __len__(self) -> int:
+        return self.decisions
+
     def batches(self, size: int = 4096, columns: Sequence[str] | None = None) -> Iterator[Rows]:
         """Its rows in order, as NumPy arrays by column, without reading the whole file into memory.
 

@@ -84,7 +84,7 @@ class _Play:
                     raise PolicyError(self._located(str(fault), fault.row)) from fault.__cause__
                 names = np.array([policy_name(policy)], object).repeat(len(rows))
                 move = {"row": rows, "state": whole[rows], "policy": names, "action": actions}
-                tables.play(rows, actions)
+                tables.take_turns(rows, actions)
                 moves.append(move | {"probability": probabilities, "paid": paid[rows]})
                 if self._log:
                     self._log.actions.append(int(actions[0]))

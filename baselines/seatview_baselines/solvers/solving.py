@@ -12,7 +12,7 @@ from typing import Any
 from seatview._support.console import Progress, progress_bar
 from seatview._support.files import user_path
 from seatview._support.naming import command_line, plain, unknown
-from seatview.engine.game import Game, GameLike, load_game
+from seatview.engine.game import Game, GameLike, as_typed, load_game
 from seatview.errors import Unsupported
 from seatview_baselines.solvers import folder as files
 from seatview_baselines.solvers.budget import ITERATIONS, Budget
@@ -77,7 +77,9 @@ def _finish(run: Run, budget: Budget, folder: Path | None, report: Progress) -> 
             save_at = time.monotonic() + _SAVE_EVERY
             while run.share_done(budget) < 1:
                 run.advance(budget)
-                note = f"iteration {run.iterations:,}, exploitability {run.exploitability:.3g}"
+                note = (
+                    f"iteration {run.iterations:,}, exploitability {run.exploitability:.3g} at the last check"
+                )
                 report(run.share_done(budget), note)
                 if held or (folder and time.monotonic() >= save_at):
                     break
@@ -118,7 +120,7 @@ def _tree_to_solve(game: Game) -> Tree:
 
 
 def _advice(game: Game) -> str:
-    train = command_line(["seatview", "train", str(game)])
+    train = command_line(["seatview", "train", as_typed(game)])
     if game.num_seats != SEATS or not game.traits.zero_sum or not game.traits.perfect_recall:
         return f"CFR needs two opposed seats with perfect recall. To learn a policy by self-play: {train}"
     if game.rules.match and game.spec.match_winners:

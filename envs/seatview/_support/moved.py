@@ -124,11 +124,19 @@ GROWN = {
 }
 
 
+def _is_submodule(path: str, name: str) -> bool:
+    folders = [] if name.startswith("_") else vars(sys.modules[path]).get("__path__", [])
+    return any(module.name == name for module in pkgutil.iter_modules(folders))
+
+
 def keep_old_names(path: str) -> None:
-    """Let this module answer to the names that it has lost, those of moved modules included."""
+    """Let this module answer to the names that it has lost, those of moved modules included.
+
+    A package also answers to those of its modules, and imports each on first use.
+    """
 
     def old_name(name: str) -> Any:
-        if f"{path}.{name}" in MODULES:
+        if f"{path}.{name}" in MODULES or _is_submodule(path, name):
             return importlib.import_module(f"{path}.{name}")
         if name in NAMES.get(path, ()):
             return pkgutil.resolve_name(NAMES[path][name])

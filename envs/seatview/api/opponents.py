@@ -250,7 +250,7 @@ class SeatedGames:
 
     def _play(self, rows: Array, actions: Array) -> None:
         with self.lock:
-            self.tables.play(rows, actions)
+            self.tables.take_turns(rows, actions)
             if self._logged and len(rows) and (action := actions.item()) > 0:  # a forfeit shows in the state
                 self.log.actions.append(action)
         add_rewards(self.tables.states["rewards"], self.seats, rows, self._owed)

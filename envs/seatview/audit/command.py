@@ -1,7 +1,11 @@
 """`seatview audit`."""
 
+import sys
+
 from seatview._support.console import asides_to_stderr, print_json, print_table
 from seatview.audit import audit
+from seatview.engine.game import load_game
+from seatview.registry import is_built_in
 
 
 def audit_command(
@@ -24,7 +28,8 @@ def audit_command(
         json: Print JSON.
     """
     with asides_to_stderr():
-        report = audit(game, policy, deals=deals, seed=seed, workers=workers, progress=True)
+        loaded = load_game(game)
+        report = audit(loaded, policy, deals=deals, seed=seed, workers=workers, progress=True)
     if json:
         print_json(report.to_dict())
     else:
@@ -32,4 +37,6 @@ def audit_command(
             f"Audit of {report.game} with {report.policy}", ("check", "result", "detail"), report.rows()
         )
         print(report.verdict)
+        if not is_built_in(loaded.spec):
+            print("To test the rest of the game's contract, call seatview.audit.check_game.", file=sys.stderr)
     return 0 if report.passed else 1

@@ -22,6 +22,8 @@ def as_action(value: Any) -> int:
         item = value[()] if isinstance(value, np.ndarray) and value.ndim == 0 else value
         if not is_whole(item):
             hint = " Use game.action_id to look up a name." if isinstance(value, str) else ""
+            if type(value).__name__ == "Tensor":
+                hint = " Use .item() to get the number in a tensor."
             raise NotAnAction(f"An action is an integer, not {shown(value)}.{hint}")
         value = int(item)
     return value if abs(value) < _OUT_OF_RANGE else _OUT_OF_RANGE

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from seatview._support.naming import is_import, merge_options, parse_call, shown
+from seatview._support.naming import format_call, is_import, merge_options, parse_call, shown
 from seatview.core import Array
 from seatview.core.contract import GameSpec
 from seatview.core.rng import draw_keys
@@ -124,7 +124,22 @@ def load_game(game: GameLike, **options: Any) -> Game:
     return Game(_named_spec(name), merge_options(typed.items(), options.items()))
 
 
+def as_typed(game: Game) -> str:
+    """The name by which a command finds this game: `module:attribute`, if that is how it was named."""
+    source = locator(game.spec)
+    return (
+        format_call(source, game.rules.changed())
+        if isinstance(source, str) and is_import(source)
+        else str(game)
+    )
+
+
 def _named_spec(name: str) -> GameSpec:
+    if name.lower().endswith(".py") and not is_import(name):
+        module = name.replace("\\", "/").rpartition("/")[2][:-3]
+        raise InvalidInput(
+            f"A game in a file is named as module:attribute, such as {module}:SPEC in its folder."
+        )
     return import_spec(name) if is_import(name) else find_spec(name)
 
 

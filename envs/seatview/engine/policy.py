@@ -250,7 +250,7 @@ def play_to_the_end(
         for seat, (player, rng) in enumerate(zip(players, streams, strict=True)):
             rows = np.flatnonzero((to_move == seat) & ~done)
             if len(rows):
-                tables.play(rows, player.choose(tables, rows, seat, rng))
+                tables.take_turns(rows, player.choose(tables, rows, seat, rng))
 
 
 def win_shares(tables: Tables) -> Array:

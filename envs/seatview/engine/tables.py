@@ -15,7 +15,7 @@ from seatview.core.rng import check_seed, derive
 from seatview.engine.actions import Referee
 from seatview.engine.compiled_game import CompiledGame
 from seatview.engine.drivers import count_illegal
-from seatview.errors import IllegalAction
+from seatview.errors import IllegalAction, InvalidInput
 
 MAX_GAMES = 2**20
 
@@ -110,12 +110,30 @@ class Tables:
 
     def complaint(self, row: int, action: int) -> IllegalAction:
         """The error for an illegal action of the seat to move."""
+        if self._is_stalled(row):
+            return IllegalAction(self._stalled(row))
         error = self.game.illegal(int(self.states["to_move"][row]), int(action), self.legal_actions(row))
         return error if len(self.rows) == 1 else IllegalAction(f"In game {row}, {error}")
 
     def play(self, rows: Array, actions: Array) -> None:
         """Apply actions that `judge` has passed."""
         self.game.drivers.play(self.states, self.moves, rows, actions)
+
+    def take_turns(self, rows: Array, actions: Array) -> None:
+        """`play` for a loop to the end of the games, which would hang if a seat to move could only wait."""
+        if not actions.all():
+            for row in filter(self._is_stalled, rows):
+                raise InvalidInput(self._stalled(row))
+        self.play(rows, actions)
+
+    def _is_stalled(self, row: int) -> bool:
+        return not self.moves["count"][row] and not self.states["done"][row]
+
+    def _stalled(self, row: int) -> str:
+        return (
+            f"In {self.game}, seat {self.states['to_move'][row]} is to move but has no legal action, though "
+            "the deal is not over. The game's step must set to_move, or end the deal."
+        )
 
     def observe(self, rows: Array, seats: Array) -> Observation:
         game = self.game

@@ -289,7 +289,8 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(_PYTHON_WORD.sub(r'\1"\2"', text))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InvalidInput(f"{path} cannot be read as TOML: {error}") from None
+        hint = ". Put a Windows path in single quotes." if re.search(r'"[^"\n]*\\', text) else ""
+        raise InvalidInput(f"{path} cannot be read as TOML: {error}{hint}") from None
 
 
 def read_settings(file: str | os.PathLike[str]) -> dict[str, Any]:

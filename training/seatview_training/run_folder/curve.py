@@ -75,7 +75,7 @@ def _draw_entropy(axes: "Axes", folder: Path) -> None:
     steps, entropy = np.array(sorted(filter(measures.are_figures, rows)), float).reshape(-1, 2).T
     axes.plot(steps, entropy, "k", linewidth=0.6, alpha=0.2)
     axes.plot(steps, smoothed(steps, entropy), "k", linewidth=1.3)
-    axes.set(xlabel="Steps", ylabel="Entropy (nats)", ylim=(0, None))
+    axes.set(xlabel="Steps", ylabel="Entropy (nats)", ylim=(0, 1.1 * entropy.max(initial=0) or 1))
     style_axes(axes)
 
 

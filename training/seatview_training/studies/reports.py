@@ -1,7 +1,5 @@
 """From the folders of a study's runs to its result and its files."""
 
-import csv
-import io
 import json
 from collections.abc import Mapping
 from contextlib import ExitStack
@@ -9,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from seatview._support.files import save_file
+from seatview_baselines.arena.csv_text import sheet
 from seatview_training.run_folder.journal import SCORES, read_lines
 from seatview_training.run_folder.measures import EXPLOITABILITY, readings
 from seatview_training.studies.curves import Curve, series
@@ -18,7 +17,6 @@ from seatview_training.studies.folder import is_finished, run_place
 from seatview_training.studies.result import Failure, Row, Study
 
 _COLUMNS = "game", "variant", "seed", "finished", "steps", "measure", "opponent", "value", "low", "high"
-_FORMULA = tuple("=+-@")
 
 
 def write_reports(folder: Path, design: Design, causes: Mapping[Path, str | None]) -> Study:
@@ -40,7 +38,7 @@ def write_reports(folder: Path, design: Design, causes: Mapping[Path, str | None
         curves.append(Curve(cell, runs))
     result = Study(str(folder), tuple(design.seeds), tuple(map(Row.of, curves)), tuple(failures))
     texts = {
-        "scores.csv": _sheet(records),
+        "scores.csv": sheet(_COLUMNS, records),
         "table.md": result.to_markdown(),
         "table.tex": result.to_latex(),
         "results.json": json.dumps(result.to_dict(), indent=2) + "\n",
@@ -51,10 +49,3 @@ def write_reports(folder: Path, design: Design, causes: Mapping[Path, str | None
         for kind, content in pictures(curves).items():
             outputs.callback(save_file, folder / f"figure.{kind}", content)
     return result
-
-
-def _sheet(records: list[list[Any]]) -> str:
-    """An apostrophe keeps a spreadsheet from taking a name for a formula."""
-    rows = ([f"'{c}" if isinstance(c, str) and c.startswith(_FORMULA) else c for c in row] for row in records)
-    csv.writer(text := io.StringIO(), lineterminator="\n").writerows([_COLUMNS, *rows])
-    return text.getvalue()

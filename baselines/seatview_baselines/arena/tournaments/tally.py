@@ -9,7 +9,7 @@ import numpy as np
 
 from seatview._support.naming import command_line
 from seatview.core import Array
-from seatview.engine.game import Game
+from seatview.engine.game import Game, as_typed
 from seatview_baselines.arena.conduct import Conduct
 from seatview_baselines.arena.cooperation import CooperativeReport, shared_means
 from seatview_baselines.arena.games import agents_of
@@ -159,7 +159,7 @@ def _failure(game: Game, seated: Mapping[str, Entrant], fault: Fault, seed: int,
         for each in seated.values()
     )
     # A policy's random stream runs through its chunk, so all of that chunk is played again.
-    words = ["seatview", "compare" if partner else "eval", str(game), one, other]
+    words = ["seatview", "compare" if partner else "eval", as_typed(game), one, other]
     words += ["--deals", str(fault.chunk.stop), "--seed", str(seed), *["--partner", *partner] * len(partner)]
     words += [] if terms.timeout is None else ["--timeout", f"{terms.timeout:g}"]
     return Failure(culprit.name, opponent.name, seed, fault.deal, fault.message, command_line(words))
