@@ -73,19 +73,9 @@ lint: setup
 
 bench: setup
 	$(BIN)/python -m benchmarks.performance
-	$(BIN)/python -m benchmarks.phantom
-	$(BIN)/python -m benchmarks.decoding
-	$(BIN)/python -m benchmarks.datasets
-	$(BIN)/python -m benchmarks.training_speed
 
+# RLlib, Tianshou and TorchRL train the last section's examples, so it runs in their environment.
 bench-strength: setup $(FRAMEWORKS)/ready
-	$(BIN)/python -m benchmarks.strength
-	$(BIN)/python -m benchmarks.cross_tables --again all
+	$(BIN)/python -m benchmarks.strength --again all $(basename $(notdir $(wildcard benchmarks/games/[a-z]*.py))) training
+	$(FRAMEWORKS)/bin/python -m benchmarks.strength --again all frameworks
 	$(BIN)/python -m benchmarks.results
-	$(BIN)/python -m benchmarks.improvement
-	$(BIN)/python -m benchmarks.learned
-	$(BIN)/python -m benchmarks.best_response
-	$(BIN)/python -m benchmarks.training
-	$(BIN)/python -m benchmarks.presets
-	$(BIN)/python -m benchmarks.games.hanabi
-	$(FRAMEWORKS)/bin/python -m benchmarks.frameworks

@@ -20,13 +20,13 @@ def _draw_bars(axes: Axes, table: Table, logarithmic: bool) -> None:
     places, start = range(len(figures)), 1 if logarithmic else 0
     highs = [max(*figure.rounds, figure.least) for figure in figures]
     colours = [MET if figure.met else MISSED for figure in figures]
-    axes.barh(places, [figure.median - start for figure in figures], 0.65, start, color=colours)
+    axes.barh(places, [figure.centre - start for figure in figures], 0.65, start, color=colours)
     ranges = [min(figure.rounds) for figure in figures], [max(figure.rounds) for figure in figures]
     axes.hlines(places, *ranges, color=INK, linewidth=1, label="range of the rounds")
     targets = [figure.least for figure in figures]
     axes.plot(targets, places, "|", color=INK, markersize=16, markeredgewidth=2, label="target")
     for place, figure, high in zip(places, figures, highs, strict=True):
-        label = figure.form.format(figure.median)
+        label = figure.form.format(figure.centre)
         axes.annotate(label, (high, place), (5, 0), textcoords="offset points", va="center")
     axes.set_yticks(places, [str(row[0]).replace(", ", ",\n") for row in table.rows])
     axes.set_ylim(len(figures) - 0.4, -0.6)

@@ -1,16 +1,16 @@
-"""How fast `collect` writes a heuristic's play: `python -m benchmarks.datasets [GAME ...]`.
+"""How fast `collect` writes a heuristic's play.
 
 A rate is by processor time, on one thread, for the whole call. Each round has a seed of its own.
 """
 
-import sys
 import tempfile
 import time
+from collections.abc import Collection
 from pathlib import Path
 
 import seatview
 import seatview_baselines as baselines
-from benchmarks.timing import Figure
+from benchmarks.timing import Figure, Table
 
 TARGET = 200_000  # decisions a second
 ROUNDS = 5
@@ -29,13 +29,10 @@ def measure(name: str, file: Path) -> tuple[Figure, float]:
     return Figure(rates, "{:,.0f}", least=TARGET), file.stat().st_size / decisions
 
 
-def main(names: list[str]) -> None:
-    print("| Game | Decisions a second | Bytes a decision |\n|---|---|---|")
+def table(games: Collection[str]) -> Table:
+    rows: list[list[str | Figure]] = []
     with tempfile.TemporaryDirectory() as folder:
-        for name in names or seatview.game_names():
+        for name in games:
             rate, size = measure(name, Path(folder, "data.parquet"))
-            print(f"| `{name}` | {rate} | {size:.0f} |", flush=True)
-
-
-if __name__ == "__main__":
-    main(sys.argv[1:])
+            rows.append([name, rate, rate.target, f"{size:.0f}"])
+    return Table(("Game", "Decisions a second", "Target", "Bytes a decision"), rows)

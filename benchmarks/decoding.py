@@ -1,14 +1,12 @@
-"""Decoding, `make_vec` and `evaluate` beside the release: `python -m benchmarks.decoding [GAME ...]`.
+"""Decoding, `make_vec` and `evaluate` beside the release, by processor time.
 
-A rate is by processor time. A speedup is the geometric mean over rounds in which the two versions take
-turns, with its 95% t interval. Both versions must give the same seeded results, or the benchmark stops.
+Both versions must give the same seeded results, or the benchmark stops.
 """
 
 import hashlib
-import sys
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable, Collection, Iterator
 from functools import cache
-from typing import Any
 
 import gymnasium
 import numpy as np
@@ -16,7 +14,7 @@ import numpy as np
 import seatview
 import seatview_baselines as baselines
 from benchmarks.release import Speedup, Versions, versions
-from benchmarks.timing import median_rate, rate
+from benchmarks.timing import Figure, Table, median_rate, rate
 
 SERVED = "dominoes", "hokm"
 ROUNDS = 10
@@ -24,6 +22,7 @@ SECONDS = 0.15
 GAMES = 1024  # in a batch that is decoded, and in a vector
 STEPS = 40  # of a vector
 DEALS = 1024
+TARGETS = {"decoding": 5, "vector": 3}  # times the release's rate
 
 Work = Callable[[], tuple[int, bytes]]
 """Returns how much it has done, and a trace of the result."""
@@ -40,26 +39,18 @@ def decoding(name: str) -> Work:
     return lambda: (sum(len(batch.game.read_views(each)) for each in batches), trace)
 
 
-def vector(name: str, seed: Any = 0, games: int = GAMES) -> Work:
+def vector(name: str) -> Work:
     """The caller plays its first legal action, which it finds in the time that is measured."""
-    envs = gymnasium.make_vec(f"seatview/{seatview.load(name).id}", games, opponent="heuristic")
-    _, info = envs.reset(seed=seed)
+    envs = gymnasium.make_vec(f"seatview/{seatview.load(name).id}", GAMES, opponent="heuristic")
+    _, info = envs.reset(seed=0)
 
     def work() -> tuple[int, bytes]:
         nonlocal info
         for _ in range(STEPS):
             observations, _, _, _, info = envs.step(info["action_mask"].argmax(axis=1))
-        return STEPS * games, observations[:64].tobytes()
+        return STEPS * GAMES, observations[:64].tobytes()
 
     return work
-
-
-def small_vector(name: str) -> Work:
-    return vector(name, games=256)
-
-
-def listed_vector(name: str) -> Work:
-    return vector(name, list(range(GAMES)))
 
 
 def arena(name: str) -> Work:
@@ -84,13 +75,12 @@ def released_games() -> list[str]:
     return list(seatview.game_names())
 
 
-def _rows(both: Versions, names: list[str]) -> Iterator[tuple[str, ...]]:
+def _rows(both: Versions, names: list[str]) -> Iterator[list[str | Figure]]:
     measures = [("Observations decoded", "decoding", name) for name in names]
     measures += [
         (title, kind, name)
         for title, kind in [
             (f"`make_vec` steps, {GAMES:,} games", "vector"),
-            ("`make_vec` steps, 256 games", "small_vector"),
             ("`evaluate` deals", "arena"),
         ]
         for name in SERVED
@@ -101,27 +91,12 @@ def _rows(both: Versions, names: list[str]) -> Iterator[tuple[str, ...]]:
         if len({trace for side in results for _, trace in side}) > 1:
             raise SystemExit(f"{title}, {name}: the two versions do not give the same result.")
         now, then = ([rate for rate, _ in side] for side in results)
-        yield title, name, median_rate(now), median_rate(then), str(Speedup.of(now, then))
+        speedup = Speedup.of(now, then, TARGETS.get(kind, -math.inf))
+        yield [name, title, median_rate(now), median_rate(then), speedup, speedup.target * (kind in TARGETS)]
 
 
-def _list_of_seeds(name: str) -> Speedup:
-    """Beside one seed in this version, since the release let such games share their streams."""
-    rounds = [[measure(kind, name)[0] for kind in ("listed_vector", "vector")] for _ in range(ROUNDS)]
-    return Speedup.of(*zip(*rounds, strict=True))
-
-
-def main(names: list[str]) -> None:
+def table(games: Collection[str]) -> Table:
+    """For those of the games that the release has."""
     with versions() as both:
-        released = both.release.call("benchmarks.decoding:released_games")
-        if unknown := set(names) - set(released):
-            raise SystemExit(f"The release has no {min(unknown)}. It has {', '.join(released)}.")
-        print("| Measure | Game | A second | Release | Speedup |\n|---|---|---|---|---|")
-        for row in _rows(both, names or released):
-            print("|", " | ".join(row), "|", flush=True)
-    for name in SERVED:
-        if name in (names or released):
-            print(f"In {name}, a list of seeds has {_list_of_seeds(name)} of the speed of one seed.")
-
-
-if __name__ == "__main__":
-    main(sys.argv[1:])
+        names = [name for name in games if name in both.release.call("benchmarks.decoding:released_games")]
+        return Table(("Game", "Measure", "A second", "In 0.1.0", "Ratio", "Target"), list(_rows(both, names)))

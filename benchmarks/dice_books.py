@@ -1,8 +1,6 @@
-"""Deep responses to the books of the expert of liar's dice: `python -m benchmarks.dice_books [CUTOFF]`."""
+"""Deep responses to the books of the expert of liar's dice."""
 
-import sys
-
-from benchmarks.plan import print_table
+from benchmarks.plan import Experiment
 from seatview_baselines.bots.liars_dice.book import BOOKS, MOST_DICE, Dice, open_book
 from seatview_baselines.experts.shipped import SHIPPED
 from seatview_training.experts.liars_dice.cups import new_cups
@@ -12,14 +10,18 @@ CUTOFF = 0.001
 SIZES = range(1, MOST_DICE + 1)
 
 
-def cell(dice: Dice, cutoff: float) -> str:
+def cell(dice: Dice) -> str:
     if dice not in BOOKS:
         return ""
-    value = response_value(new_cups(dice), open_book(SHIPPED / "liars_dice", dice), cutoff)
+    value = response_value(new_cups(dice), open_book(SHIPPED / "liars_dice", dice), CUTOFF)
     return f"{(1 + value) / 2:.1%}"
 
 
-if __name__ == "__main__":
-    cutoff = float(sys.argv[1]) if sys.argv[1:] else CUTOFF
-    rows = ([str(opener), *(cell((opener, other), cutoff) for other in SIZES)] for opener in SIZES)
-    print_table(("Opener's dice", *(f"Against {other}" for other in SIZES)), rows)
+DEEP_RESPONSES = Experiment(
+    "The strongest response to `expert`",
+    "It knows the expert's tables, remembers every bid, and searches until the expert's bids so far have a "
+    f"probability below {CUTOFF}. Its win shares in a single deal are exact sums over both roles. They are "
+    "lower bounds, which still rise as that cutoff falls.",
+    ("Opener's dice", *(f"Against {other}" for other in SIZES)),
+    lambda: ([str(opener), *(cell((opener, other)) for other in SIZES)] for opener in SIZES),
+)

@@ -8,7 +8,19 @@ from collections.abc import Callable, Mapping
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import scaling, search, solving, speed, startup, threads
+from benchmarks import (
+    datasets,
+    decoding,
+    phantom,
+    sb3,
+    scaling,
+    search,
+    solving,
+    speed,
+    startup,
+    threads,
+    training_speed,
+)
 from benchmarks.chart import chart
 from benchmarks.plan import Plan, machine, plans, table_head, table_row
 from benchmarks.timing import Figure, Table
@@ -20,13 +32,20 @@ DOCS = Path(__file__).parents[1] / "docs"
 PAGE, CHART = DOCS / "performance.md", DOCS / "pictures" / "performance.png"
 
 TABLES: dict[str, Callable[[Mapping[str, Plan]], Table]] = {
+    "training": training_speed.release_table,
+    "workers": training_speed.threads_table,
+    "learning": sb3.learning_table,
     "batch": speed.batch_table,
     "aec": speed.aec_table,
     "threads": threads.table,
+    "decoding": decoding.table,
+    "sb3": sb3.vector_table,
+    "datasets": datasets.table,
     "search": search.table,
     "solving": solving.iteration_table,
     "target": solving.target_table,
     "walk": solving.walk_table,
+    "phantom": phantom.table,
     "startup": startup.first_step_table,
     "help": startup.help_table,
     "steps": scaling.steps_table,
@@ -45,13 +64,18 @@ def markdown(table: Table) -> str:
 
 
 def summary(tables: Mapping[str, Table]) -> str:
-    missed = [
-        f"`{name}` ({row[0]})"
+    rows_missed = {
+        name: [
+            str(row[0])
+            for row in table.rows
+            if any(isinstance(cell, Figure) and not cell.met for cell in row)
+        ]
         for name, table in tables.items()
-        for row in table.rows
-        if any(isinstance(cell, Figure) and not cell.met for cell in row)
-    ]
-    packages = ", ".join(f"{name} {version(name)}" for name in ("numba", "open-spiel", "pettingzoo"))
+    }
+    missed = [f"`{name}` ({', '.join(dict.fromkeys(rows))})" for name, rows in rows_missed.items() if rows]
+    packages = ", ".join(
+        f"{name} {version(name)}" for name in ("numba", "open-spiel", "pettingzoo", "sb3-contrib")
+    )
     verdict = f"Targets missed: {', '.join(missed)}." if missed else "Every target is met."
     return f"Measured on {machine()}, {packages}.\n{verdict}"
 

@@ -3,14 +3,16 @@
 import importlib
 import os
 import platform
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, product
 from pathlib import Path
 from typing import Any
 
 import seatview
 from seatview.registry import BUILT_IN
+
+SEED = 1000  # no bot was tuned on these deals
 
 
 @dataclass(frozen=True)
@@ -30,12 +32,15 @@ class CrossTable:
     deals: int
     fewer_deals: Mapping[str, int] = field(default_factory=dict)
     """For the contests of a slow policy."""
+    against: Sequence[str] = ()
+    """Further opponents, which have no row: their contests with each other stand in another table."""
 
     def matchups(self) -> list[Matchup]:
         pairs = combinations_with_replacement if seatview.load(self.game).num_sides == 1 else combinations
+        contests = [*pairs(self.policies, 2), *product(self.policies, self.against)]
         return [
-            Matchup(self.game, *pair, min(self.fewer_deals.get(policy, self.deals) for policy in pair))
-            for pair in pairs(self.policies, 2)
+            Matchup(self.game, a, b, min(self.fewer_deals.get(policy, self.deals) for policy in (a, b)))
+            for a, b in contests
         ]
 
 
@@ -47,21 +52,43 @@ class Exploit:
     """Arguments of `exploitability`, such as `steps` or `depth`. With none it is exact."""
 
 
+@dataclass(frozen=True)
+class Experiment:
+    """A table of the results that has a method of its own."""
+
+    title: str
+    method: str
+    header: Sequence[str]
+    rows: Callable[[], Iterable[Sequence[str]]]
+
+
 @dataclass(frozen=True, kw_only=True)
-class Plan:
+class Section:
+    """What a section of docs/results.md shows."""
+
+    cross_tables: Sequence[CrossTable] = ()
+    headlines: Sequence[Matchup] = ()
+    """Contests beside those: of the expert in matches and variants, and of `search`."""
+    others: Sequence[Matchup] = ()
+    """Contests of the other bots, in variants or with options."""
+    exploits: Sequence[Exploit] = ()
+    experiments: Sequence[Experiment] = ()
+
+    def matchups(self) -> list[Matchup]:
+        crossed = [each for table in self.cross_tables for each in table.matchups()]
+        return [*crossed, *self.headlines, *self.others]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan(Section):
+    """A game's section of the results, and the peer of its speed."""
+
     peer: str
     """The OpenSpiel game, with its parameters, that the batch is timed against."""
     speed_target: float
     """How many times the peer's steps a second the batch should take."""
     pettingzoo_peer: str | None = None
     """A PettingZoo environment of the same game. The target then refers to it, and OpenSpiel has none."""
-    learned: Sequence[Matchup] = ()
-    """Of the shipped agents, if there are any."""
-    matchups: Sequence[Matchup]
-    cross_tables: Sequence[CrossTable] = ()
-    headlines: Sequence[Matchup] = ()
-    """Contests beside those: of the expert in matches and variants, and of `search`."""
-    exploits: Sequence[Exploit] = ()
 
 
 def plans(games: Sequence[str]) -> dict[str, Plan]:

@@ -16,11 +16,12 @@ import tarfile
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
 from scipy import stats
+
+from benchmarks.timing import Figure, ratios
 
 RELEASE = "8283cac"
 CHECKOUT = Path(__file__).parents[1]
@@ -93,24 +94,22 @@ def versions() -> Iterator[Versions]:
         yield both
 
 
-@dataclass(frozen=True)
-class Speedup:
-    """The geometric mean of the rounds' ratios, and its 95% t interval."""
-
-    mean: float
-    low: float
-    high: float
+class Speedup(Figure):
+    """Ratios of rates in two rounds or more, as their geometric mean and its 95% t interval."""
 
     @classmethod
-    def of(cls, current: Sequence[float], release: Sequence[float]) -> "Speedup":
-        """From the rates of two rounds or more."""
-        logs = [math.log(new / old) for new, old in zip(current, release, strict=True)]
-        mean = statistics.mean(logs)
-        margin = stats.t.ppf(0.975, len(logs) - 1) * statistics.stdev(logs) / math.sqrt(len(logs))
-        return cls(math.exp(mean), math.exp(mean - margin), math.exp(mean + margin))
+    def of(cls, current: Sequence[float], release: Sequence[float], least: float = -math.inf) -> "Speedup":
+        return cls(ratios(current, release), "{:.2f}x", least)
 
-    def __str__(self) -> str:
-        return f"{self.mean:.2f} ({self.low:.2f} to {self.high:.2f})"
+    @property
+    def centre(self) -> float:
+        return statistics.geometric_mean(self.rounds)
+
+    @property
+    def span(self) -> tuple[float, float]:
+        logs = list(map(math.log, self.rounds))
+        margin = stats.t.ppf(0.975, len(logs) - 1) * statistics.stdev(logs) / math.sqrt(len(logs))
+        return self.centre * math.exp(-margin), self.centre * math.exp(margin)
 
 
 def _serve(replies: IO[str]) -> None:

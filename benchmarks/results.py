@@ -1,54 +1,83 @@
-"""docs/results.md, from the figures that `benchmarks.cross_tables` stores: `python -m benchmarks.results`."""
+"""Write docs/results.md from what `benchmarks.strength` has stored: `python -m benchmarks.results`."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
 
 import seatview
-from benchmarks.cross_tables import Figures, key, stored
-from benchmarks.plan import CrossTable, Exploit, Matchup, Plan, plans, table_head, table_row
-from benchmarks.strength import SEED
+from benchmarks.plan import SEED, CrossTable, Exploit, Matchup, Section, table_head, table_row
+from benchmarks.strength import Figures, key, sections, stored
 from seatview._support.files import read_text, write_whole
 
 PAGE = Path(__file__).parents[1] / "docs" / "results.md"
 MARK = "<!-- benchmarks.results writes all that follows. -->"
 
 
-def written(games: Mapping[str, Plan]) -> str:
+def written(shown: Mapping[str, Section]) -> str:
     """All that follows the mark."""
-    known = {game: stored(game) for game in games}
+    known = {name: stored(name) for name in shown}
     machines = sorted({each["machine"] for figures in known.values() for each in figures.values()})
-    parts = [f"{'; '.join(machines)}. Seed {SEED}."]
-    for game, plan in games.items():
-        parts += [f"## {game}", *_section(plan, known[game])]
+    header = ["Game", "Against `heuristic`", "At its worst", "Exploitability"]
+    parts = [
+        f"Measured on {'; '.join(machines)}. The deals of every contest are those of seed {SEED}.",
+        "## The experts at a glance",
+        "Each expert against the heuristic, its worst cell of the cross-table, and what `seatview exploit` "
+        "finds. The bounds are loose: see [Method](#method).",
+        _table(header, (row for name in shown for row in _expert_rows(name, shown[name], known[name]))),
+    ]
+    for name, section in shown.items():
+        parts += [f"## {name}", *_section(section, known[name])]
     return "\n\n" + "\n\n".join(parts) + "\n"
 
 
-def _section(plan: Plan, known: Mapping[str, Figures]) -> Iterator[str]:
-    for table in plan.cross_tables:
+def _expert_rows(game: str, section: Section, known: Mapping[str, Figures]) -> Iterator[list[str]]:
+    """One row, if the section has a cross-table with the expert."""
+    crossed = (each for table in section.cross_tables for each in table.matchups())
+    if not (contests := {each.opponent: known[key(each)] for each in crossed if each.policy == "expert"}):
+        return
+    by_points = _pays_points(game)
+    worst = min(contests, key=lambda name: contests[name]["points" if by_points else "win_share"])
+    responses = [each for each in section.exploits if (each.game, each.policy) == (game, "expert")]
+    best = max(responses, key=lambda each: known[key(each)]["exploitability"], default=None)
+    yield [
+        f"[`{game}`](#{game})",
+        _cell(contests.get("heuristic") or contests["hard"], by_points),
+        f"{_cell(contests[worst], by_points)}, `{worst}`",
+        _exploit_row(best, known[key(best)])[2] if best else "",
+    ]
+
+
+def _section(section: Section, known: Mapping[str, Figures]) -> Iterator[str]:
+    for table in section.cross_tables:
         fewer = "".join(f", {deals:,} with `{policy}`" for policy, deals in table.fewer_deals.items())
         yield f"`{table.game}`, {table.deals:,} deals a contest{fewer}:"
-        yield _table(["", *_quoted(table.policies), "ms a move"], _cross_rows(table, known))
-    if plan.headlines:
-        header = ["Game", "Policy", "Against", "Deals", "Win share", "Points", "ms a move"]
-        yield _table(header, (_contest_row(each, known[key(each)]) for each in plan.headlines))
-    if plan.exploits:
+        yield _table(
+            ["", *_quoted([*table.policies, *table.against]), "ms a move"], _cross_rows(table, known)
+        )
+    for title, matchups in ("Further contests", section.headlines), ("Among the other bots", section.others):
+        if matchups:
+            header = ["Game", "Policy", "Against", "Deals", "Win share", "Points", "ms a move"]
+            yield f"{title}:"
+            yield _table(header, (_contest_row(each, known[key(each)]) for each in matchups))
+    if section.exploits:
         header = ["Game", "Policy", "Exploitability", "The response wins", "Method"]
-        yield _table(header, (_exploit_row(each, known[key(each)]) for each in plan.exploits))
+        yield "Best responses:"
+        yield _table(header, (_exploit_row(each, known[key(each)]) for each in section.exploits))
+    for each in section.experiments:
+        yield from (f"### {each.title}", each.method, _table(each.header, known[key(each)]["rows"]))
+
+
+def _pays_points(game: str) -> bool:
+    return seatview.load(game).rules.reward == "points"
 
 
 def _cross_rows(table: CrossTable, known: Mapping[str, Figures]) -> Iterator[list[str]]:
-    game = seatview.load(table.game)
-    contests = {(each.policy, each.opponent): known[key(each)] for each in table.matchups()}
+    by_points = _pays_points(table.game)
+    cells = {(each.policy, each.opponent): _cell(known[key(each)], by_points) for each in table.matchups()}
     for policy in table.policies:
-        cells = [
-            _cell(contests[policy, other], game.rules.reward == "points")
-            if (policy, other) in contests
-            else ""
-            for other in table.policies
-        ]
         times, deals = zip(*_times(table, policy, known), strict=True)
-        yield [f"`{policy}`", *cells, f"{fmean(times, deals):.2g}"]
+        row = (cells.get((policy, other), "") for other in [*table.policies, *table.against])
+        yield [f"`{policy}`", *row, f"{fmean(times, deals):.2g}"]
 
 
 def _times(table: CrossTable, policy: str, known: Mapping[str, Figures]) -> Iterator[tuple[float, int]]:
@@ -120,4 +149,4 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 if __name__ == "__main__":
-    write_whole(PAGE, (read_text(PAGE).partition(MARK)[0] + MARK + written(plans([]))).encode())
+    write_whole(PAGE, (read_text(PAGE).partition(MARK)[0] + MARK + written(sections([]))).encode())

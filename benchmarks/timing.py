@@ -25,21 +25,25 @@ class Figure:
     most: float = math.inf
 
     @property
-    def median(self) -> float:
+    def centre(self) -> float:
         return statistics.median(self.rounds)
 
     @property
     def met(self) -> bool:
-        return self.least <= self.median <= self.most
+        return self.least <= self.centre <= self.most
 
     @property
     def target(self) -> str:
         text = self.form.format(self.most if self.least == -math.inf else self.least)
         return re.sub(r"(\.0+|(?<=\.[1-9])0+)(?!\d)", "", text)
 
+    @property
+    def span(self) -> tuple[float, float]:
+        return min(self.rounds), max(self.rounds)
+
     def __str__(self) -> str:
-        median, low, high = map(self.form.format, (self.median, min(self.rounds), max(self.rounds)))
-        text = median if len(self.rounds) == 1 else f"{median} ({low} to {high})"
+        centre, low, high = map(self.form.format, (self.centre, *self.span))
+        text = centre if len(self.rounds) == 1 else f"{centre} ({low} to {high})"
         return text if self.met else f"**{text}, missed**"
 
 

@@ -1,16 +1,13 @@
-"""The speed of training: `python -m benchmarks.training_speed [release] [threads] [GAME...]`.
+"""The speed of training, beside release 0.1.0 and on two threads.
 
-`release` trains with each game's preset under this checkout and under release 0.1.0, in turns, for three
-seeds, and scores every agent. `threads` needs two idle cores. A time is that of a whole call of `train`
-without periodic scores, after a first call that imports and compiles. The release runs `timed` from
-this file, so what it lacks is imported only where it is needed.
+A time is that of a whole call of `train` without periodic scores, after a first call that imports and
+compiles. The release runs `timed` from this file, so what it lacks is imported only where it is needed.
 """
 
 import statistics
-import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
@@ -19,9 +16,12 @@ import torch
 import seatview
 import seatview_baselines as baselines
 from benchmarks.release import Speedup, versions
+from benchmarks.timing import Figure, Table, median_rate
 from seatview_training import preset, train
 
 STEPS = {"dominoes": 2_000_000, "hokm": 1_500_000, "gin_rummy": 1_500_000}
+TARGETS = {"dominoes": 2.5, "hokm": 2.5, "gin_rummy": 2}  # times the release's rate
+TWO_THREADS_TARGET = 1.6
 SEEDS, DEALS, SCORE_SEED = (0, 1, 2), 4000, 1000
 _PASSES = 3  # of a network's size in a step of learning: forward, and back to the inputs and the weights
 
@@ -75,7 +75,7 @@ def multiply_adds_per_step(name: str) -> float:
     return total / (4 * settings.num_envs * settings.rollout)
 
 
-def beside_the_release(games: list[str]) -> Iterator[list[str]]:
+def _beside_the_release(games: list[str]) -> Iterator[list[str | Figure]]:
     def column(runs: list[dict[str, float]], key: str) -> list[float]:
         return [run[key] for run in runs]
 
@@ -91,37 +91,33 @@ def beside_the_release(games: list[str]) -> Iterator[list[str]]:
             rates = [column(each, "rate") for each in runs]
             limit = multiply_adds_per_second() / multiply_adds_per_step(game)
             yield [
-                f"`{game}`",
+                game,
                 f"{STEPS[game]:,}",
-                *(f"{statistics.geometric_mean(each):,.0f}" for each in rates),
-                str(Speedup.of(*rates)),
+                *map(median_rate, rates),
+                speedup := Speedup.of(rates[0], rates[1], TARGETS[game]),
+                speedup.target,
                 f"{statistics.geometric_mean(rates[0]) / limit:.0%}",
                 *(", ".join(f"{share:.1%}" for share in column(each, "share")) for each in runs),
             ]
 
 
-def on_two_threads(games: list[str]) -> Iterator[list[str]]:
+def _on_two_threads(games: list[str]) -> Iterator[list[str | Figure]]:
     for game in games:
         timed(game, 50_000, 0, 2)
         rates: dict[int, list[float]] = {1: [], 2: []}
         for seed in SEEDS:
             for threads in 1 + seed % 2, 2 - seed % 2:
                 rates[threads].append(timed(game, 2 * STEPS[game], seed, threads)["wall"])
-        means = (f"{statistics.geometric_mean(each):,.0f}" for each in rates.values())
-        yield [f"`{game}`", f"{2 * STEPS[game]:,}", *means, str(Speedup.of(rates[2], rates[1]))]
+        speedup = Speedup.of(rates[2], rates[1], TWO_THREADS_TARGET)
+        yield [game, f"{2 * STEPS[game]:,}", *map(median_rate, rates.values()), speedup, speedup.target]
 
 
-def main(words: list[str]) -> None:
-    from benchmarks.plan import machine, print_table
-
-    games = [game for game in STEPS if game in words] or list(STEPS)
-    print(machine())
-    if "release" in words or "threads" not in words:
-        heading = "Game", "Steps", "Steps a processor second", "Release", "Times (95%)", "Share of the limit"
-        print_table((*heading, "Win share by seed", "Release"), beside_the_release(games))
-    if "threads" in words or "release" not in words:
-        print_table(("Game", "Steps", "One thread", "Two", "Times (95%)"), on_two_threads(games))
+def release_table(games: Collection[str]) -> Table:
+    rates = "Steps/s", "In 0.1.0", "Ratio", "Target", "Share of the limit"
+    rows = _beside_the_release([game for game in STEPS if game in games])
+    return Table(("Game", "Steps", *rates, "Win share by seed", "In 0.1.0"), list(rows))
 
 
-if __name__ == "__main__":
-    main(sys.argv[1:])
+def threads_table(games: Collection[str]) -> Table:
+    rows = _on_two_threads([game for game in STEPS if game in games])
+    return Table(("Game", "Steps", "One thread, steps/s", "Two", "Ratio", "Target"), list(rows))

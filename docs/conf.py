@@ -33,7 +33,7 @@ NAVIGATION = {
     "Start": ["coming-from", "upgrading", "glossary"],
     "Guides": ["guides/train", "guides/evaluate", "guides/solve", "guides/plug-in", "tutorial"],
     "Games": [f"games/{name}" for name in sorted(game_names())],
-    "Results": ["results", "performance"],
+    "Results": ["results", "performance", "published"],
     "Reference": [
         *("environments", "text-environment", "frameworks", "openspiel", "playing", "notebooks", "game-tree"),
         *("training", "studies", "datasets"),

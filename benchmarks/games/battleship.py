@@ -1,17 +1,14 @@
-"""Also the mean shots to sink a random fleet: `python -m benchmarks.games.battleship`.
+"""Battleship's match-ups, and the shots that its bots take to sink a fleet."""
 
-With policies as arguments, it gives their shots at the expert's fleets beside those at random ones.
-"""
-
-import sys
+import tempfile
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 import seatview
 import seatview_baselines as baselines
-from benchmarks.plan import CrossTable, Exploit, Matchup, Plan, machine, print_table
-from benchmarks.strength import SEED
+from benchmarks.plan import SEED, CrossTable, Experiment, Exploit, Matchup, Plan
 from seatview.core import WAIT, Array
 from seatview.engine.policy import Player, policy_stream
 from seatview.engine.tables import Tables
@@ -22,33 +19,8 @@ from seatview_baselines.arena.intervals import mean_interval
 GAME = "battleship"
 FAST = "learned", "hard", "medium", "easy", "random"
 VARIANTS = "on_sink=kind", "on_sink=flag", "size=6, ships=(4, 3, 2)", "reward=points"
+RESPONSE: dict[str, Any] = {"steps": 1_000_000, "deals": 1000}
 
-PLAN = Plan(
-    peer=(
-        "battleship(board_width=10,board_height=10,ship_sizes=[5;4;3;3;2],ship_values=[1;1;1;1;1],"
-        "num_shots=100,allow_repeated_shots=False)"
-    ),
-    speed_target=150,
-    learned=[Matchup("battleship", "learned", "hard", 4000)],
-    matchups=[
-        Matchup("battleship(on_sink=kind)", "hard", "medium", 1000),
-        Matchup("battleship(on_sink=flag)", "hard", "medium", 1000),
-        Matchup("battleship(on_sink=flag)", "pimc", "hard", 1000),
-    ],
-    cross_tables=[
-        CrossTable(GAME, ("expert", "pimc", *FAST[:-1], "ismcts", "random"), 500, {"pimc": 150, "ismcts": 3})
-    ],
-    headlines=[
-        *(Matchup(f"{GAME}(match=True)", "expert", name, 2000 if name in FAST[:2] else 100) for name in FAST),
-        *(Matchup(f"{GAME}({options})", "expert", "heuristic", 600) for options in VARIANTS),
-        Matchup(f"{GAME}(placement=random)", "expert", "heuristic", 4000),  # by its shots alone, so closer
-        Matchup(GAME, "search", "pimc", 50),
-    ],
-    exploits=[
-        Exploit(GAME, "expert", {"steps": 1_000_000, "deals": 1000}),
-        *(Exploit(GAME, name, {"steps": 150_000, "deals": 300}) for name in FAST),
-    ],
-)
 
 # By `on_sink`: each policy and its number of fleets. Those that are close to `hard` need many.
 SHOOTERS = {
@@ -106,12 +78,15 @@ def mean_shots(shots: Array) -> str:
     return "{:.2f} ({:.2f} to {:.2f})".format(shots.mean(), *mean_interval(shots, 1, np.inf))
 
 
-def hiding(policy: str) -> list[str]:
-    both = (shots_to_sink(GAME, policy, HIDDEN_FLEETS, SEED, hider) for hider in (None, "expert"))
-    return [f"`{policy}`", f"{HIDDEN_FLEETS:,}", *map(mean_shots, both)]
+def hiding() -> Iterator[list[str]]:
+    with tempfile.TemporaryDirectory() as response:
+        baselines.exploitability(GAME, "expert", out=response, **RESPONSE)
+        for name, policy in ("The response", response), ("`hard`", "hard"), ("`expert`", "expert"):
+            both = (shots_to_sink(GAME, policy, HIDDEN_FLEETS, SEED, hider) for hider in (None, "expert"))
+            yield [name, f"{HIDDEN_FLEETS:,}", *map(mean_shots, both)]
 
 
-def rows() -> Iterator[list[str]]:
+def shooting() -> Iterator[list[str]]:
     for on_sink, shooters in SHOOTERS.items():
         shots: dict[str, Array] = {}
         for policy, fleets in shooters.items():
@@ -127,13 +102,44 @@ def rows() -> Iterator[list[str]]:
             ]
 
 
-if __name__ == "__main__":
-    print(f"{machine()}. Seed {SEED}.")
-    if sys.argv[1:]:
-        print_table(
-            ("Policy", "Fleets", "Random fleets (95%)", "`expert`'s fleets (95%)"), map(hiding, sys.argv[1:])
+PLAN = Plan(
+    peer=(
+        "battleship(board_width=10,board_height=10,ship_sizes=[5;4;3;3;2],ship_values=[1;1;1;1;1],"
+        "num_shots=100,allow_repeated_shots=False)"
+    ),
+    speed_target=150,
+    others=[
+        Matchup("battleship(on_sink=kind)", "hard", "medium", 1000),
+        Matchup("battleship(on_sink=flag)", "hard", "medium", 1000),
+        Matchup("battleship(on_sink=flag)", "pimc", "hard", 1000),
+    ],
+    cross_tables=[
+        CrossTable(
+            GAME, ("expert", "pimc", *FAST[:-1], "ismcts", "random"), 2000, {"pimc": 1000, "ismcts": 25}
         )
-    else:
-        print_table(
-            ("`on_sink`", "Policy", "Fleets", "Mean shots (95%)", "Less `hard`'s, paired (95%)"), rows()
-        )
+    ],
+    headlines=[
+        *(Matchup(f"{GAME}(match=True)", "expert", name, 2000) for name in FAST),
+        *(Matchup(f"{GAME}({options})", "expert", "hard", 600) for options in VARIANTS),
+        Matchup(f"{GAME}(placement=random)", "expert", "hard", 4000),  # by its shots alone, so closer
+        Matchup(GAME, "search", "pimc", 200),
+    ],
+    exploits=[
+        Exploit(GAME, "expert", RESPONSE),
+        *(Exploit(GAME, name, {"steps": 150_000, "deals": 300}) for name in FAST),
+    ],
+    experiments=[
+        Experiment(
+            "Shots to sink a fleet",
+            "Each policy fires at the same random fleets. One game's count varies by about 9 shots.",
+            ("`on_sink`", "Policy", "Fleets", "Mean shots", "Less `hard`'s, paired"),
+            shooting,
+        ),
+        Experiment(
+            "Shots to sink the expert's fleets",
+            "The response is the one that is trained against `expert` above.",
+            ("Policy", "Fleets", "Random fleets", "`expert`'s fleets"),
+            hiding,
+        ),
+    ],
+)

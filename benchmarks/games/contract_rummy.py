@@ -1,13 +1,7 @@
-"""Contract rummy's match-ups.
-
-For the experiments on one decision of `heuristic` at a time: `python -m benchmarks.games.contract_rummy`.
-"""
-
-import time
+"""Contract rummy's match-ups, and experiments on one decision of `heuristic` at a time."""
 
 import seatview_baselines as baselines
-from benchmarks.plan import CrossTable, Exploit, Matchup, Plan, machine, print_table
-from benchmarks.strength import SEED
+from benchmarks.plan import SEED, CrossTable, Experiment, Exploit, Matchup, Plan
 
 GAME, MATCH = "contract_rummy", "contract_rummy(match=True)"
 BUYING_AHEAD = "contract_rummy(buy_ahead=True, match=True)"
@@ -20,26 +14,6 @@ VARIANTS = (
     "buy_ahead=True",
 )
 
-PLAN = Plan(
-    peer="gin_rummy",
-    speed_target=20,
-    learned=[Matchup(GAME, "learned", "heuristic", 3000)],
-    matchups=[
-        Matchup(MATCH, "heuristic", "random", 100),
-        Matchup(GAME, "pimc", "heuristic", 500),
-    ],
-    cross_tables=[
-        CrossTable(GAME, ("expert", "pimc", "ismcts", *FAST), 1500, {"pimc": 10, "ismcts": 10, "random": 200})
-    ],
-    headlines=[
-        Matchup(MATCH, "expert", "heuristic", 500),
-        *(Matchup(MATCH, "expert", name, 30) for name in ("learned", "random")),
-        *(Matchup(f"{GAME}({rules})", "expert", "heuristic", 600) for rules in VARIANTS),
-        Matchup(GAME, "search", "expert", 100),
-        Matchup(GAME, "search", "pimc", 10),
-    ],
-    exploits=[Exploit(GAME, name, {"steps": 400_000, "deals": 300}) for name in ("expert", *FAST)],
-)
 
 # The option, its two values, and the number of matches.
 THIRD_BUY = (
@@ -47,7 +21,7 @@ THIRD_BUY = (
     ("third_buy", "group", "never", 2400),
     ("third_buy", "group", "goal", 2400),
 )
-EXPERIMENTS = {
+DECISIONS = {
     MATCH: (
         ("delay_to_buy", "True", "False", 1200),
         *THIRD_BUY,
@@ -58,25 +32,45 @@ EXPERIMENTS = {
 }
 
 
-def experiment(game: str, option: str, one: str, other: str, matches: int) -> list[str]:
+def compared(game: str, option: str, one: str, other: str, matches: int) -> list[str]:
     """What `seatview compare` reports for two versions of the bot, with B in the third seat too."""
     a, b = (f"heuristic({option}={value})" for value in (one, other))
-    began, worked = time.perf_counter(), time.process_time()
     result = baselines.compare(game, a, b, deals=matches, seed=SEED)
     return [
+        f"`{game}`",
         f"`{a}`",
         f"`{b}`",
         f"{matches:,}",
         "{:+.1f} ({:+.1f} to {:+.1f})".format(result.points.mean, *result.points.ci),
         "{:+.1%} ({:+.1%} to {:+.1%})".format(result.wins.mean, *result.wins.ci),
-        f"{time.perf_counter() - began:.0f} ({time.process_time() - worked:.0f})",
     ]
 
 
-if __name__ == "__main__":
-    print(f"{machine()}. Seed {SEED}.")
-    baselines.evaluate(MATCH, "heuristic", "heuristic", deals=1)  # compiles
-    header = ("A", "B", "Matches", "Points, A less B (95%)", "Win share, A less B (95%)", "Seconds (CPU)")
-    for game, rows in EXPERIMENTS.items():
-        print(f"\n{game}\n")
-        print_table(header, (experiment(game, *row) for row in rows))
+PLAN = Plan(
+    peer="gin_rummy",
+    speed_target=20,
+    others=[
+        Matchup(MATCH, "heuristic", "random", 100),
+    ],
+    cross_tables=[
+        CrossTable(
+            GAME, ("expert", "pimc", "ismcts", *FAST), 1500, {"pimc": 100, "ismcts": 50, "random": 200}
+        )
+    ],
+    headlines=[
+        Matchup(MATCH, "expert", "heuristic", 500),
+        *(Matchup(MATCH, "expert", name, 100) for name in ("learned", "random")),
+        *(Matchup(f"{GAME}({rules})", "expert", "heuristic", 600) for rules in VARIANTS),
+        Matchup(GAME, "search", "expert", 100),
+        Matchup(GAME, "search", "pimc", 60),
+    ],
+    exploits=[Exploit(GAME, name, {"steps": 400_000, "deals": 300}) for name in ("expert", *FAST)],
+    experiments=[
+        Experiment(
+            "One decision at a time",
+            "What `seatview compare GAME A B` reports. A takes each seat in turn, and B the other two.",
+            ("Game", "A", "B", "Matches", "Points, A less B", "Win share, A less B"),
+            lambda: (compared(game, *row) for game, rows in DECISIONS.items() for row in rows),
+        ),
+    ],
+)

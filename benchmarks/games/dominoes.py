@@ -7,20 +7,11 @@ RESPONSE = {"steps": 1_500_000, "deals": 10_000, "settings": {"features": 2}}
 PLAN = Plan(
     peer="python_block_dominoes",
     speed_target=250,
-    learned=[
-        Matchup("dominoes", "learned", "classic_pimc", 20_000),
-        Matchup("dominoes", "learned", "classic_pimc(ties=per_sample)", 5000),
-        Matchup("dominoes", "learned", "pimc", 2000),
-    ],
-    matchups=[
-        Matchup("dominoes", "classic_pimc", "random", 20_000),
-        Matchup("dominoes", "classic_pimc", "heaviest", 20_000),
-        Matchup("dominoes", "classic_pimc", "heuristic", 20_000),
+    others=[
         Matchup("dominoes", "classic_pimc(memory=True)", "classic_pimc", 20_000),
         Matchup("dominoes", "classic_pimc(ties=per_sample)", "classic_pimc", 10_000),
-        Matchup("dominoes", "pimc", "classic_pimc", 10_000),
-        Matchup("dominoes", "pimc", "classic_pimc(ties=per_sample)", 5000),
-        Matchup("dominoes", "ismcts", "classic_pimc", 2000),
+        Matchup("dominoes", "learned", "classic_pimc(ties=per_sample)", 5000),
+        Matchup("dominoes", "pimc", "classic_pimc(ties=per_sample)", 1500),
         Matchup("dominoes(seats=4)", "pimc", "heuristic", 1000),
         Matchup("dominoes(draw=True)", "pimc", "heuristic", 1000),
     ],
@@ -29,7 +20,7 @@ PLAN = Plan(
             GAME,
             ("expert", "learned", "pimc", "ismcts", "classic_pimc", "heuristic", "heaviest", "random"),
             10_000,
-            {"pimc": 200, "ismcts": 200, "classic_pimc": 2000},
+            {"pimc": 1500, "ismcts": 1500},
         )
     ],
     headlines=[

@@ -1,48 +1,22 @@
-"""Duel's match-ups.
+"""Duel's match-ups, and the balance of its numbers."""
 
-To measure the balance of its numbers: `python -m benchmarks.games.duel ["duel(ambush=5)"]`.
-"""
-
-import sys
+from collections.abc import Iterator
+from functools import cache
 from itertools import combinations_with_replacement
 
 import numpy as np
 
 import seatview
 import seatview_baselines as baselines
-from benchmarks.plan import CrossTable, Exploit, Matchup, Plan, machine, print_table
-from benchmarks.prediction import POLICIES, share, turns_seen
-from benchmarks.strength import SEED
+from benchmarks.plan import SEED, CrossTable, Experiment, Exploit, Matchup, Plan
+from benchmarks.prediction import POLICIES, estimates, layer_tables, share, turns_seen
 from seatview.engine.tables import Observation
 from seatview_baselines.arena.intervals import share_interval
 from seatview_baselines.search.prediction.bots import Predictor
 
 FAST = "learned", "nash", "maximin", "heuristic", "random"
-FEWER_DEALS = {"yomi": 150, "pimc": 400, "ismcts": 25}
+FEWER_DEALS = {"yomi": 1000, "pimc": 1000, "ismcts": 250}
 
-PLAN = Plan(
-    peer="goofspiel",
-    speed_target=18,
-    learned=[Matchup("duel", "learned", "heuristic", 10_000), Matchup("duel", "learned", "nash", 2000)],
-    matchups=[
-        *(Matchup("duel", f"yomi(layer={layer + 1})", f"yomi(layer={layer})", 4000) for layer in range(3)),
-        *(Matchup("duel", "yomi", f"yomi(layer={layer})", 1500) for layer in range(3)),
-    ],
-    cross_tables=[CrossTable("duel", ("expert", *FAST[:-1], *FEWER_DEALS, "random"), 2000, FEWER_DEALS)],
-    headlines=[
-        *(Matchup("duel(match=True)", "expert", name, 3000) for name in FAST),
-        Matchup("duel(match=True)", "expert", "yomi", 150),
-        *(
-            Matchup(f"duel({options})", "expert", "heuristic", 2000)
-            for options in ("reward=points", "turns=8")
-        ),
-        Matchup("duel", "search", "pimc", 40),
-    ],
-    exploits=[
-        *(Exploit("duel", name, {"steps": 10_000_000}) for name in ("expert", "learned")),
-        *(Exploit("duel", name, {"steps": 400_000, "deals": 2000}) for name in FAST[1:]),
-    ],
-)
 
 GAMES_A_PAIR = 60
 KINDS = ("strike", "ambush", "switch")
@@ -70,23 +44,65 @@ def matrix_figures(game: str, positions: list[Observation], depth: int) -> list[
     return [str(depth), *map(percent, np.transpose(figures).tolist())]
 
 
-def balance(game: str) -> None:
-    """Every pair of baselines plays, each against itself too, and each game gives one random position."""
+@cache
+def round_robin(game: str) -> tuple[list[Observation], dict[tuple[str, str], list[float]]]:
+    """One random position from each game of each pair of bots, and which games reached the turn limit."""
     limit, rng = seatview.load(game).rules.turns, np.random.default_rng(SEED)
     positions, at_limit = [], {}
     for number, pair in enumerate(combinations_with_replacement(POLICIES, 2)):
         games = list(turns_seen(game, *pair, GAMES_A_PAIR, SEED + number))
         positions += [seen[rng.integers(len(seen) - 1)] for seen in games]
         at_limit[pair] = [float(len(seen) > limit) for seen in games]
+    return positions, at_limit
 
+
+def at_the_turn_limit() -> Iterator[list[str]]:
+    at_limit = round_robin("duel")[1]
     worst = max(at_limit, key=lambda pair: sum(at_limit[pair]))
-    overall = percent([outcome for outcomes in at_limit.values() for outcome in outcomes])
-    print(f"\nOf {len(positions):,} games, {overall}% reach the turn limit.")
-    print(f"The most is {percent(at_limit[worst])}%, for {' against '.join(worst)}.")
-    header = [f"`{kind}` {what}" for what in ("dominates", "in equilibrium") for kind in KINDS]
-    print_table(("Depth", "No saddle point", *header), (matrix_figures(game, positions, d) for d in (1, 2)))
+    every = [outcome for outcomes in at_limit.values() for outcome in outcomes]
+    yield ["All", f"{len(every):,}", percent(every)]
+    yield ["The most: `{}` against `{}`".format(*worst), str(GAMES_A_PAIR), percent(at_limit[worst])]
 
 
-if __name__ == "__main__":
-    print(f"{machine()}. Seed {SEED}.")
-    balance(sys.argv[1] if sys.argv[1:] else "duel")
+PLAN = Plan(
+    peer="goofspiel",
+    speed_target=18,
+    cross_tables=[
+        CrossTable("duel", ("expert", *FAST[:-1], *FEWER_DEALS, "random"), 2000, FEWER_DEALS),
+        *layer_tables("duel", 2000, FEWER_DEALS, 2000),
+    ],
+    headlines=[
+        *(Matchup("duel(match=True)", "expert", name, 3000) for name in FAST),
+        Matchup("duel(match=True)", "expert", "yomi", 1000),
+        *(
+            Matchup(f"duel({options})", "expert", "heuristic", 2000)
+            for options in ("reward=points", "turns=8")
+        ),
+        Matchup("duel", "search", "pimc", 150),
+    ],
+    exploits=[
+        *(Exploit("duel", name, {"steps": 10_000_000}) for name in ("expert", "learned")),
+        *(Exploit("duel", name, {"steps": 400_000, "deals": 2000}) for name in FAST[1:]),
+    ],
+    experiments=[
+        estimates("duel"),
+        Experiment(
+            "Games that reach the turn limit",
+            f"Each pair of {len(POLICIES)} bots plays {GAMES_A_PAIR} games, as does each against itself. "
+            "They are the fixed layers of `yomi`, and every baseline but `expert`, `search` and `learned`.",
+            ("Pairs", "Games", "Percent at the limit"),
+            at_the_turn_limit,
+        ),
+        Experiment(
+            "Balance of the moves",
+            "The payoff matrix of one random position from each of those games, in percent, by turns of "
+            "look-ahead. A move dominates if no other does better against any of the foe's.",
+            (
+                "Depth",
+                "No saddle point",
+                *(f"`{kind}` {what}" for what in ("dominates", "in equilibrium") for kind in KINDS),
+            ),
+            lambda: (matrix_figures("duel", round_robin("duel")[0], depth) for depth in (1, 2)),
+        ),
+    ],
+)

@@ -1,9 +1,5 @@
-"""Gin rummy's match-ups.
+"""Gin rummy's match-ups, and contests with OpenSpiel's simple bot."""
 
-To play OpenSpiel's simple bot: `python -m benchmarks.games.gin_rummy [POLICY...]`.
-"""
-
-import sys
 from typing import Any
 
 import numpy as np
@@ -11,40 +7,13 @@ import pyspiel
 
 import seatview
 import seatview_baselines as baselines
-from benchmarks.plan import CrossTable, Exploit, Matchup, Plan, machine, print_table
-from benchmarks.strength import SEED
+from benchmarks.plan import SEED, CrossTable, Experiment, Exploit, Matchup, Plan
 from seatview_baselines.arena.intervals import mean_interval, share_interval
 
 GAME, MATCH = "gin_rummy", "gin_rummy(match=True)"
 FAST = "learned", "hard", "medium", "challenge", "easy", "random"
 VARIANTS = "oklahoma=True", "reward=points", "oklahoma=True, match=True", "knock=5, match=True"
 
-PLAN = Plan(
-    peer="gin_rummy",
-    speed_target=60,
-    learned=[Matchup(GAME, "learned", "heuristic", 10_000)],
-    matchups=[
-        Matchup(MATCH, "easy", "random", 500),
-        Matchup(MATCH, "medium", "easy", 1000),
-        Matchup(MATCH, "hard", "medium", 1000),
-        Matchup(MATCH, "hard", "easy", 1000),
-        Matchup(GAME, "pimc", "hard", 1500),
-        Matchup(GAME, "ismcts", "hard", 300),
-    ],
-    cross_tables=[CrossTable(GAME, ("expert", "pimc", "ismcts", *FAST), 4000, {"pimc": 30, "ismcts": 30})],
-    headlines=[
-        Matchup(MATCH, "expert", "challenge", 2000),
-        *(Matchup(MATCH, "expert", name, 500) for name in FAST if name != "challenge"),
-        *(
-            Matchup(f"{GAME}({rules})", "expert", "heuristic", 500 if "match" in rules else 4000)
-            for rules in VARIANTS
-        ),
-        Matchup(GAME, "search", "expert", 400),
-        Matchup(GAME, "search", "pimc", 60),
-        Matchup(MATCH, "search", "challenge", 30),
-    ],
-    exploits=[Exploit(GAME, name, {"steps": 400_000, "deals": 2000}) for name in ("expert", *FAST)],
-)
 
 DEALS = 2500
 
@@ -106,7 +75,37 @@ def against_simple_bot(name: str, deals: int = DEALS, seed: int = SEED) -> list[
     ]
 
 
-if __name__ == "__main__":
-    print(f"{machine()}. Seed {SEED}.")
-    header = ("Against the simple bot", "Deals", "Win share (95%)", "Points (95%)")
-    print_table(header, map(against_simple_bot, sys.argv[1:] or ["hard"]))
+PLAN = Plan(
+    peer="gin_rummy",
+    speed_target=60,
+    others=[
+        Matchup(MATCH, "easy", "random", 500),
+        Matchup(MATCH, "medium", "easy", 1000),
+        Matchup(MATCH, "hard", "medium", 1000),
+        Matchup(MATCH, "hard", "easy", 1000),
+    ],
+    cross_tables=[CrossTable(GAME, ("expert", "pimc", "ismcts", *FAST), 4000, {"pimc": 200, "ismcts": 200})],
+    headlines=[
+        Matchup(MATCH, "expert", "challenge", 2000),
+        *(Matchup(MATCH, "expert", name, 500) for name in FAST if name != "challenge"),
+        *(
+            Matchup(f"{GAME}({rules})", "expert", "hard", 500 if "match" in rules else 4000)
+            for rules in VARIANTS
+        ),
+        Matchup(GAME, "search", "expert", 400),
+        Matchup(GAME, "search", "pimc", 300),
+        Matchup(MATCH, "search", "challenge", 30),
+    ],
+    exploits=[Exploit(GAME, name, {"steps": 400_000, "deals": 2000}) for name in ("expert", *FAST)],
+    experiments=[
+        Experiment(
+            "Against OpenSpiel's simple bot",
+            "Each deal is played from both seats, in both libraries at once, and scored by our rules, so "
+            "the simple bot gets its layoffs. When it throws or knocks with the card just taken, which "
+            "OpenSpiel allows, `medium` makes that move for it. The reward is the points, so "
+            "`expert` plays for those and not for the win.",
+            ("Policy", "Deals", "Win share", "Points"),
+            lambda: map(against_simple_bot, ("expert", "hard")),
+        ),
+    ],
+)

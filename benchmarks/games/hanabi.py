@@ -1,36 +1,14 @@
-"""Hanabi's plan. `python -m benchmarks.games.hanabi` prints what `search` gains, for its page."""
+"""Hanabi's match-ups, and what `search` gains."""
 
 import time
 
 import seatview_baselines as baselines
-from benchmarks.plan import CrossTable, Matchup, Plan, machine, print_table
-from benchmarks.strength import SEED
+from benchmarks.plan import SEED, CrossTable, Experiment, Matchup, Plan
 
-PLAN = Plan(
-    peer="hanabi",
-    speed_target=40,
-    matchups=[],  # nobody wins here
-    cross_tables=[
-        CrossTable(
-            "hanabi",
-            ("expert", "heuristic", "cautious", "pimc", "ismcts", "random"),
-            2000,
-            {"pimc": 3, "ismcts": 3},
-        )
-    ],
-    headlines=[
-        Matchup(f"hanabi(seats={seats})", bot, bot, 300)
-        for seats in (3, 4, 5)
-        for bot in ("expert", "heuristic", "cautious")
-    ],
-)
-
-HEADER = ("Deals", "`search` (95%)", "`expert` (95%)", "Gain (95%)", "Seconds a deal")
 DEALS = 200
 
 
 def gain_of_search() -> list[str]:
-    """Each plays with a copy of itself, on the same deals."""
     baselines.compare("hanabi", "search", "expert", deals=1)  # compiles
     began = time.process_time()
     result = baselines.compare("hanabi", "search", "expert", deals=DEALS, seed=SEED)
@@ -44,6 +22,28 @@ def gain_of_search() -> list[str]:
     ]
 
 
-if __name__ == "__main__":
-    print(f"{machine()}. Seed {SEED}.")
-    print_table(HEADER, [gain_of_search()])
+PLAN = Plan(
+    peer="hanabi",
+    speed_target=40,
+    cross_tables=[
+        CrossTable(
+            "hanabi",
+            ("expert", "heuristic", "cautious", "pimc", "ismcts", "random"),
+            2000,
+            {"pimc": 40, "ismcts": 40},
+        )
+    ],
+    headlines=[
+        Matchup(f"hanabi(seats={seats})", bot, bot, 300)
+        for seats in (3, 4, 5)
+        for bot in ("expert", "heuristic", "cautious")
+    ],
+    experiments=[
+        Experiment(
+            "What `search` gains",
+            "Each plays with a copy of itself, on the same deals of about 65 moves.",
+            ("Deals", "`search`", "`expert`", "Gain", "Seconds a deal"),
+            lambda: [gain_of_search()],
+        ),
+    ],
+)

@@ -7,22 +7,18 @@ RESPONSE = {"steps": 1_500_000, "deals": 5000, "settings": {"features": 2}}
 PLAN = Plan(
     peer="spades",
     speed_target=15,
-    learned=[Matchup("hokm", "learned", "heuristic", 10_000)],
-    matchups=[
+    others=[
         Matchup("hokm", "heuristic(memory=False)", "random", 20_000),
         Matchup("hokm", "heuristic", "heuristic(memory=False)", 20_000),
         Matchup("hokm(match=True)", "heuristic", "heuristic(memory=False)", 2000),
         Matchup("hokm", "heuristic(cover=True)", "heuristic", 20_000),
-        Matchup("hokm", "pimc", "heuristic(cover=True)", 400),
-        Matchup("hokm", "pimc", "heuristic", 400),
-        Matchup("hokm", "ismcts", "heuristic", 150),
     ],
     cross_tables=[
         CrossTable(
             GAME,
             ("expert", "learned", "pimc", "ismcts", "heuristic", "random"),
             10_000,
-            {"pimc": 60, "ismcts": 40},
+            {"pimc": 200, "ismcts": 150},
         )
     ],
     headlines=[

@@ -1,7 +1,7 @@
-"""Hold'em's match-ups, and its own measures: `python -m benchmarks.games.holdem [TABLE...]`.
+"""Hold'em's match-ups, and its own checks: `python -m benchmarks.games.holdem [TABLE...]`.
 
-`hands` counts every hand of seven cards, `all-ins` measures what settling them by equity saves, and `equity`
-checks the bots' estimate. `preflop`, which is not run by default, prints the bots' table of starting hands.
+`hands` counts every hand of seven cards, and `equity` checks the bots' estimate. `preflop`, which is not run
+by default, prints the bots' table of starting hands.
 """
 
 import sys
@@ -10,8 +10,7 @@ import time
 import numpy as np
 
 import seatview_baselines as baselines
-from benchmarks.plan import CrossTable, Exploit, Matchup, Plan, machine, print_table
-from benchmarks.strength import SEED
+from benchmarks.plan import SEED, CrossTable, Experiment, Exploit, Matchup, Plan, machine, print_table
 from seatview.core import Array, Rng, bit, count, driver, kernel, local, local_array, set_of
 from seatview.core.cards import ALL_CARDS, CARDS, LABELS
 from seatview.games.holdem.all_ins import list_cards, some_of
@@ -21,34 +20,6 @@ from seatview_baselines.bots.holdem.equity import equity, standing
 
 GAMES = ("holdem", "holdem(seats=6)", "holdem(betting=no_limit)", "holdem(seats=6, betting=no_limit)")
 
-PLAN = Plan(
-    peer=(
-        "universal_poker(betting=limit,numPlayers=2,numRounds=4,blind=2 1,raiseSize=2 2 4 4,"
-        "firstPlayer=2 1 1 1,maxRaises=4 4 4 4,numSuits=4,numRanks=13,numHoleCards=2,numBoardCards=0 3 1 1)"
-    ),
-    pettingzoo_peer="classic/texas_holdem-v4",
-    speed_target=500,
-    matchups=[
-        Matchup(game, "heuristic", other, 20_000) for game in GAMES[1:] for other in ("caller", "raiser")
-    ],
-    cross_tables=[
-        CrossTable(
-            "holdem",
-            ("expert", "heuristic", "pimc", "ismcts", "caller", "raiser", "random"),
-            20_000,
-            {"pimc": 60, "ismcts": 30},
-        )
-    ],
-    headlines=[
-        *(Matchup(game, "expert", "heuristic", 10_000) for game in (*GAMES[1:], "holdem(seats=3)")),
-        Matchup("holdem(reward=win)", "expert", "heuristic", 10_000),
-        Matchup("holdem", "search", "pimc", 200),
-    ],
-    exploits=[
-        *(Exploit("holdem", bot, {"steps": 6_000_000, "deals": 50_000}) for bot in ("expert", "heuristic")),
-        *(Exploit("holdem", bot, {"steps": 300_000}) for bot in ("caller", "raiser", "random")),
-    ],
-)
 
 ALL_IN_DEALS = 20_000
 ALL_IN_MATCHUPS = (
@@ -128,11 +99,6 @@ def _all_in_row(game: str, policy: str, opponent: str) -> list[str]:
     return [f"`{game}`", f"`{policy}`", f"`{opponent}`", *points, f"{ratio:.2f}", f"{1 - 1 / ratio:z.0%}"]
 
 
-def all_ins() -> None:
-    header = "Game", "Policy", "Opponent", "As paid (95%)", "By equity (95%)", "Variance ratio", "Share saved"
-    print_table(header, (_all_in_row(*each) for each in ALL_IN_MATCHUPS))
-
-
 @driver
 def sampled_equity(hand: int, board: int, deals: int) -> float:
     """Against one random hand."""
@@ -173,11 +139,49 @@ def preflop() -> None:
         print([round(1000 * sampled_equity(set_of(map(LABELS.index, pair)), 0, 10**6)) for pair in labels])
 
 
-TABLES = {"hands": hands, "all-ins": all_ins, "equity": equities, "preflop": preflop}
+PLAN = Plan(
+    peer=(
+        "universal_poker(betting=limit,numPlayers=2,numRounds=4,blind=2 1,raiseSize=2 2 4 4,"
+        "firstPlayer=2 1 1 1,maxRaises=4 4 4 4,numSuits=4,numRanks=13,numHoleCards=2,numBoardCards=0 3 1 1)"
+    ),
+    pettingzoo_peer="classic/texas_holdem-v4",
+    speed_target=500,
+    others=[
+        Matchup(game, "heuristic", other, 20_000) for game in GAMES[1:] for other in ("caller", "raiser")
+    ],
+    cross_tables=[
+        CrossTable(
+            "holdem",
+            ("expert", "heuristic", "pimc", "ismcts", "caller", "raiser", "random"),
+            20_000,
+            {"pimc": 800, "ismcts": 400},
+        )
+    ],
+    headlines=[
+        *(Matchup(game, "expert", "heuristic", 10_000) for game in (*GAMES[1:], "holdem(seats=3)")),
+        Matchup("holdem(reward=win)", "expert", "heuristic", 10_000),
+        Matchup("holdem", "search", "pimc", 1500),
+    ],
+    exploits=[
+        *(Exploit("holdem", bot, {"steps": 6_000_000, "deals": 50_000}) for bot in ("expert", "heuristic")),
+        *(Exploit("holdem", bot, {"steps": 300_000}) for bot in ("caller", "raiser", "random")),
+    ],
+    experiments=[
+        Experiment(
+            "All-ins by equity",
+            f"Points over {ALL_IN_DEALS:,} deals a row, without and with `--all-in-equity`. "
+            "The share saved is that of the deals which are no longer needed for the same precision.",
+            ("Game", "Policy", "Opponent", "As paid", "By equity", "Variance ratio", "Share saved"),
+            lambda: (_all_in_row(*each) for each in ALL_IN_MATCHUPS),
+        ),
+    ],
+)
+
+TABLES = {"hands": hands, "equity": equities, "preflop": preflop}
 
 if __name__ == "__main__":
     print(f"{machine()}. Seed {SEED}.")
-    for table in sys.argv[1:] or ("hands", "all-ins", "equity"):
+    for table in sys.argv[1:] or ("hands", "equity"):
         if table not in TABLES:
             raise SystemExit(f"There is no table {table!r}. Choose from {', '.join(TABLES)}.")
         TABLES[table]()

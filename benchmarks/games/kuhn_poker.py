@@ -5,13 +5,11 @@ GAME = "kuhn_poker"
 PLAN = Plan(
     peer="kuhn_poker",
     speed_target=15,
-    matchups=[
+    others=[
         Matchup(GAME, "heuristic", "heuristic(bluff=0)", 200_000),
     ],
     cross_tables=[
-        CrossTable(
-            GAME, ("expert", "heuristic", "pimc", "ismcts", "random"), 100_000, {"pimc": 5000, "ismcts": 1000}
-        )
+        CrossTable(GAME, ("expert", "heuristic", "pimc", "ismcts", "random"), 100_000, {"ismcts": 5000})
     ],
     headlines=[
         Matchup(f"{GAME}(reward=win)", "expert", "heuristic", 100_000),

@@ -1,28 +1,31 @@
-"""The time to a 57% win share against `heaviest` in dominoes, beside sb3-contrib's MaskablePPO.
+"""Beside Stable-Baselines3 in dominoes: the time to learn, and the speed of its vector of environments.
 
-`python -m benchmarks.training [SEED...]`. Both learners play against `heaviest`, on one thread. The clock is
-processor time. It leaves out imports, compiling and scoring.
+Both learners play against `heaviest`, on one thread. The clock is processor time. It leaves out imports,
+compiling and scoring.
 """
 
-import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from statistics import median
 from typing import Any
 
 import torch
 from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.utils import get_action_masks
+from stable_baselines3.common.vec_env import DummyVecEnv, VecEnv
 
 import seatview_baselines as baselines
-from benchmarks.plan import machine, print_table
-from benchmarks.strength import SEED
+from benchmarks.plan import SEED
+from benchmarks.timing import Figure, Table, Work, median_rate, race, ratios
 from seatview.api.sb3 import SeatVecEnv
+from seatview.api.seat import SeatEnv
 from seatview.engine.tables import Observation
 from seatview_training import preset, train
 
 GAME, OPPONENT, GOAL, DEALS = "dominoes", "heaviest", 0.57, 10_000
+SEEDS = 0, 1, 2
 PEER_LIMIT = 300.0  # seconds
 PEER_ENVS = 128
 PEER_SETTINGS: dict[str, Any] = {
@@ -82,17 +85,31 @@ LEARNERS: dict[str, Callable[[int], Progress]] = {
 }
 
 
-def rows(seeds: list[int]) -> Iterator[list[str]]:
-    medians = []
-    for name, learner in LEARNERS.items():
-        times = [time_to_goal(learner(seed)) for seed in seeds]
-        medians.append(median(times))
-        each = ", ".join(f"{seconds:.1f}" for seconds in times)
-        yield [name, each, f"{medians[-1]:.1f}", f"{medians[0] / medians[-1]:.1f}"]
+def learning_table(games: Collection[str]) -> Table:
+    rows: list[list[str | Figure]] = []
+    if GAME in games:
+        torch.set_num_threads(1)
+        next(ours(0))  # imports and compiles
+        times = {name: [time_to_goal(learner(seed)) for seed in SEEDS] for name, learner in LEARNERS.items()}
+        for name, own in times.items():
+            rows.append([name, Figure(own, "{:.1f} s"), f"{median(times['MaskablePPO']) / median(own):.1f}x"])
+    return Table(("Learner", "Time", "Sooner"), rows)
 
 
-if __name__ == "__main__":
-    torch.set_num_threads(1)
-    next(ours(0))  # imports and compiles
-    print(f"{machine()}. Seconds to {GOAL:.0%} against {OPPONENT}, over {DEALS:,} deals of seed {SEED}.")
-    print_table(("Learner", "By seed", "Median", "Times sooner"), rows(list(map(int, sys.argv[1:] or "012"))))
+def _steps(envs: VecEnv) -> Work:
+    """With the masks fetched as MaskablePPO fetches them."""
+    envs.seed(0)
+    envs.reset()
+    return lambda: len(envs.step(get_action_masks(envs).argmax(axis=1))[1])
+
+
+def vector_table(games: Collection[str]) -> Table:
+    rows: list[list[str | Figure]] = []
+    for size in (16, 128, 1024) * (GAME in games):
+        own, other = race(
+            _steps(SeatVecEnv(GAME, size)), _steps(DummyVecEnv([partial(SeatEnv, GAME)] * size))
+        )
+        rows.append(
+            [f"{size:,}", median_rate(own), median_rate(other), Figure(ratios(own, other), "{:.1f}x")]
+        )
+    return Table(("Games", "`SeatVecEnv`, steps/s", "`DummyVecEnv`, steps/s", "Ratio"), rows)
