@@ -52,7 +52,10 @@ def key(task: Matchup | Exploit | Experiment) -> str:
 
 
 class Timed:
-    """Counts the processor time of a policy's moves, the forced ones included."""
+    """Counts the processor time of a policy's moves, the forced ones included.
+
+    It is the time of the whole process, since a slow bot thinks on another thread. So use one worker.
+    """
 
     thread_safe = True
 
@@ -62,9 +65,9 @@ class Timed:
         self.seconds, self.moves = 0.0, 0
 
     def act_batch(self, obs: Observation, rng: np.random.Generator) -> Array:
-        began = time.thread_time()
+        began = time.process_time()
         actions = self._act_batch(obs, rng)
-        self.seconds += time.thread_time() - began
+        self.seconds += time.process_time() - began
         self.moves += len(actions)
         return actions
 

@@ -38,7 +38,7 @@ NAVIGATION = {
         *("environments", "text-environment", "frameworks", "openspiel", "playing", "notebooks", "game-tree"),
         *("training", "studies", "datasets"),
         *("evaluation", "agents", "tournaments", "exploitability", "solving"),
-        *("experts", "search", "learned", "prediction"),
+        *("experts", "search-baseline", "learned", "prediction"),
         *("fairness", "adding-a-game"),
     ],
     "API": ["api/seatview", "api/baselines", "api/training", "api/core", "api/commands"],

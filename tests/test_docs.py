@@ -122,6 +122,10 @@ def test_the_examples_run(page, tmp_path, monkeypatch, cli):
             assert status == 0, f"{text}\n{complaint}"
 
 
+def test_no_page_has_a_name_that_the_site_writes_over():
+    assert not {page.stem for page in PAGES} & {"search", "genindex", "py-modindex"}
+
+
 def anchors(page):
     headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}

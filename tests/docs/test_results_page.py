@@ -2,7 +2,9 @@
 
 import json
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -53,6 +55,21 @@ def test_only_what_is_missing_or_asked_for_is_measured_again(store):
     assert len(marked()) == 6
     strength.update("kuhn_poker", SMALL, {"heuristic", "pimc", "Sums"})
     assert marked() == [strength.key(SMALL.exploits[0])]
+
+
+def test_a_moves_time_counts_the_work_of_other_threads(monkeypatch):
+    """The fake clock is the process's, and only the bot's helper thread moves it."""
+    spent = []
+    monkeypatch.setattr(strength.time, "process_time", lambda: sum(spent))
+
+    def act_batch(obs, rng):
+        with ThreadPoolExecutor(1) as helper:
+            helper.submit(spent.append, 0.5)
+        return [1, 1]
+
+    timed = strength.Timed(SimpleNamespace(act=None, act_batch=act_batch))
+    timed.act_batch(None, None)
+    assert timed.ms_a_move == 250
 
 
 def test_the_published_page_is_that_of_the_stored_figures():
