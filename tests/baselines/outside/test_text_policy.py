@@ -247,7 +247,7 @@ def test_a_model_also_plays_outside_the_arena():
     ("make", "complaint"),
     [
         (lambda: text_policy("gpt"), "A model is a function"),
-        (lambda: evaluate(GAME, first, "random"), r"Give text_policy\(model\)"),
+        (lambda: evaluate(GAME, first, "random"), r"Give a model as text_policy\(model\)"),
         (lambda: text_policy(first, retries=-1), "retries"),
         (lambda: text_policy(first, prompt="{hand}"), "Unknown part of a prompt"),
         (lambda: baselines.load("text", GAME), r"text\(model=module:attribute\)"),
