@@ -43,7 +43,7 @@ def _draw_bars(axes: Axes, table: Table, logarithmic: bool) -> None:
 
 def chart(panels: Mapping[str, Table]) -> bytes:
     """A PNG of four titled tables. The first spans orders of magnitude, so its scale is logarithmic."""
-    page = matplotlib.figure.Figure(figsize=(11, 7), layout=ConstrainedLayoutEngine(w_pad=0.15, h_pad=0.1))
+    page = matplotlib.figure.Figure(figsize=(11, 9), layout=ConstrainedLayoutEngine(w_pad=0.15, h_pad=0.1))
     for place, (title, table) in enumerate(panels.items()):
         axes = page.add_subplot(2, 2, place + 1)
         _draw_bars(axes, table, logarithmic=place == 0)

@@ -72,7 +72,7 @@ def summary(tables: Mapping[str, Table]) -> str:
         ]
         for name, table in tables.items()
     }
-    missed = [f"`{name}` ({', '.join(dict.fromkeys(rows))})" for name, rows in rows_missed.items() if rows]
+    missed = [f"`{name}` ({'; '.join(dict.fromkeys(rows))})" for name, rows in rows_missed.items() if rows]
     packages = ", ".join(
         f"{name} {version(name)}" for name in ("numba", "open-spiel", "pettingzoo", "sb3-contrib")
     )
