@@ -11,7 +11,6 @@ import seatview
 import seatview_baselines as baselines
 from benchmarks.plan import SEED, Experiment, Section
 from seatview.engine.policy import Policy
-from seatview_training import preset, train
 
 SEEDS = 0, 1, 2
 
@@ -39,6 +38,8 @@ EXAMPLES = "sb3_ppo", "single_file_ppo", "torchrl_ppo", "tianshou_dqn", "rllib_p
 
 def trained(game: str, steps: int, **changes: Any) -> tuple[Policy, float]:
     """An agent from the game's preset, and the processor seconds that it took after compiling."""
+    from seatview_training import preset, train  # the frameworks' environment lacks that extra
+
     with tempfile.TemporaryDirectory() as out:
         train(game, f"{out}/compile", preset(game, steps=1, scores=0, **changes), progress=False)
         began = time.process_time()
