@@ -98,5 +98,6 @@ def _rows(both: Versions, names: list[str]) -> Iterator[list[str | Figure]]:
 def table(games: Collection[str]) -> Table:
     """For those of the games that the release has."""
     with versions() as both:
-        names = [name for name in games if name in both.release.call("benchmarks.decoding:released_games")]
+        released = both.release.call("benchmarks.decoding:released_games")
+        names = [name for name in games if name in released]
         return Table(("Game", "Measure", "A second", "In 0.1.0", "Ratio", "Target"), list(_rows(both, names)))

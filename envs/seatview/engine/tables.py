@@ -111,7 +111,7 @@ class Tables:
     def complaint(self, row: int, action: int) -> IllegalAction:
         """The error for an illegal action of the seat to move."""
         if self._is_stalled(row):
-            return IllegalAction(self._stalled(row))
+            return IllegalAction(self._stall_message(row))
         error = self.game.illegal(int(self.states["to_move"][row]), int(action), self.legal_actions(row))
         return error if len(self.rows) == 1 else IllegalAction(f"In game {row}, {error}")
 
@@ -123,13 +123,13 @@ class Tables:
         """`play` for a loop to the end of the games, which would hang if a seat to move could only wait."""
         if not actions.all():
             for row in filter(self._is_stalled, rows):
-                raise InvalidInput(self._stalled(row))
+                raise InvalidInput(self._stall_message(row))
         self.play(rows, actions)
 
     def _is_stalled(self, row: int) -> bool:
         return not self.moves["count"][row] and not self.states["done"][row]
 
-    def _stalled(self, row: int) -> str:
+    def _stall_message(self, row: int) -> str:
         return (
             f"In {self.game}, seat {self.states['to_move'][row]} is to move but has no legal action, though "
             "the deal is not over. The game's step must set to_move, or end the deal."
